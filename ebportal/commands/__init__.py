@@ -1,0 +1,9 @@
+"""The `ebportal` command. Each module imports its heavy libraries inside the command, so that help is instant."""
+
+import click
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ebportal")
+def main() -> None:
+    """Classify, confirm and pool the light curves of eclipsing binaries."""
