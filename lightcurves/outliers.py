@@ -1,0 +1,70 @@
+"""Noise and stray points, both judged against a point's neighbours in phase."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightcurves.compiled import compiled
+from lightcurves.curve import FloatArray
+
+SIGMAS = 4.0  # beyond the second most extreme of six neighbours: about 4.6 sigma from their mean
+LEAST_NOISE = 1e-6  # of the flux, so that a noiseless model curve still has a scale
+
+
+def noise(flux: FloatArray) -> float:
+    """The scatter of one point, for fluxes in order of phase. Neither eclipses nor stray points inflate it."""
+    bends = np.abs(flux[1:-1] - 0.5 * (flux[:-2] + flux[2:]))
+    rank = int(0.68 * (len(bends) - 1))
+    # Values rounded more coarsely than their noise mostly repeat, and then only the mean tells.
+    typical = np.partition(bends, rank)[rank] or bends.mean()
+    return max(float(typical) / 1.5**0.5, LEAST_NOISE)
+
+
+@compiled
+def strays(flux: FloatArray, sigma: float) -> NDArray[np.int8]:
+    """+1 for a point far above its six neighbours in phase, -1 for one far below them, else 0.
+
+    Where the neighbours disagree among themselves, as on the flank of an eclipse, the allowance grows with them.
+    """
+    count = len(flux)
+    side = np.zeros(count, np.int8)
+    if count < 20:
+        return side
+    for i in range(count):
+        lowest = low = np.inf
+        highest = high = -np.inf
+        for step in (-3, -2, -1, 1, 2, 3):
+            value = flux[i + step - count if i + step >= count else i + step]
+            low, lowest = min(low, max(lowest, value)), min(lowest, value)
+            high, highest = max(high, min(highest, value)), max(highest, value)
+        allowance = max(SIGMAS * sigma, 2 * (high - low))
+        if flux[i] > high + allowance:
+            side[i] = 1
+        elif flux[i] < low - allowance:
+            side[i] = -1
+    return side
+
+
+@compiled
+def running_median(flux: FloatArray, reach: int) -> FloatArray:
+    """The median of each point and `reach` neighbours on either side, round the cycle."""
+    count = len(flux)
+    medians, window = np.empty(count), np.empty(2 * reach + 1)
+    for i in range(count):
+        for filled in range(2 * reach + 1):
+            value, place = flux[(i + filled - reach) % count], filled
+            while place and window[place - 1] > value:
+                window[place] = window[place - 1]
+                place -= 1
+            window[place] = value
+        medians[i] = window[reach]
+    return medians
+
+
+def in_runs(time: FloatArray, faint: NDArray[np.bool_], within: float) -> NDArray[np.bool_]:
+    """The faint points among three or more in a row, each `within` days of the last: a real dimming, not a fault."""
+    order = np.argsort(time, kind="stable")
+    linked = faint[order][1:] & faint[order][:-1] & (np.diff(time[order]) < within)
+    middles = np.flatnonzero(linked[1:] & linked[:-1]) + 1
+    runs = np.zeros(len(time), bool)
+    runs[order[np.concatenate([middles - 1, middles, middles + 1])]] = True
+    return runs

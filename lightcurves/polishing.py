@@ -1,0 +1,75 @@
+"""Sharpen a period that is nearly right."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from lightcurves.compiled import compiled
+from lightcurves.curve import FloatArray
+from lightcurves.photometry import Series
+
+MOST_POINTS = 20_000
+STEP = 0.04  # cycles of drift over the whole span between the first trials
+WORTHWHILE = 3.0  # gain in log likelihood for which a given period is changed
+
+
+def leeway(period: float, span: float) -> float:
+    """How far, in cycles a day, a given period may be moved: its rounding, or one cycle over the span if that is more.
+
+    It is never so far that the result could be another harmonic.
+    """
+    rounding = 0.5 * 10.0 ** int(Decimal(repr(period)).as_tuple().exponent)
+    return min(max(rounding / period / max(period - rounding, period / 2), 1 / span), 0.2 / period)
+
+
+def polish(bands: Sequence[Series], period: float, span: float, reach: float) -> float:
+    """The period that folds best within `reach` cycles a day; `period` itself where the data cannot improve on it."""
+    bands = [band.sample(MOST_POINTS) for band in bands]
+    best, step = 1 / period, max(min(STEP / span, reach / 8), reach / 20_000)
+    for bins in (128, 512, 2048 if sum(map(len, bands)) > 4000 else 512):
+        trials = best + step * np.arange(-int(reach / step), int(reach / step) + 1)
+        scores = sharpness(bands, trials, bins)
+        best, reach, step = float(trials[scores.argmax()]), 1.5 * step, step / 4
+    given, polished = sharpness(bands, np.array([1 / period, best]), bins)
+    return 1 / best if polished > given + WORTHWHILE else period
+
+
+def sharpness(bands: Sequence[Series], frequencies: FloatArray, bins: int) -> FloatArray:
+    """The gain in log likelihood of each fold over a constant, summed over the bands."""
+    scores: FloatArray = np.sum([_sharpness(b.time, b.signal, b.weight, frequencies, bins) for b in bands], axis=0)
+    return scores
+
+
+@compiled
+def _sharpness(
+    time: FloatArray, signal: FloatArray, weight: FloatArray, frequencies: FloatArray, bins: int
+) -> FloatArray:
+    """Analysis of variance (Schwarzenberg-Czerny 1989) in overlapping bins, at whichever bin width does best."""
+    count = len(time)
+    scores = np.zeros(len(frequencies))
+    sums, weights, places = np.empty(bins + 3), np.empty(bins + 3), np.empty(count, np.uint32)
+    weighted = weight * signal
+    for trial, frequency in enumerate(frequencies):
+        sums[:], weights[:] = 0, 0
+        for i in range(count):
+            cycles = time[i] * frequency
+            places[i] = np.uint32((cycles - np.floor(cycles)) * bins) & (bins - 1)
+        for i in range(count):
+            sums[places[i]] += weighted[i]
+            weights[places[i]] += weight[i]
+        size = bins
+        while size >= 16:
+            explained = filled = 0.0
+            sums[size], sums[size + 1], weights[size], weights[size + 1] = sums[0], sums[1], weights[0], weights[1]
+            for j in range(size):
+                held = weights[j] + weights[j + 1] + weights[j + 2]
+                explained += (sums[j] + sums[j + 1] + sums[j + 2]) ** 2 / (held + 1e-9) / 3
+                filled += (held > 0) / 3
+            if filled < count / 3:
+                variance = max(count - explained, 1e-9 * count) / (count - filled)
+                scores[trial] = max(scores[trial], -0.5 * (count - filled) * np.log(variance) - 0.25 * filled)
+            size //= 2
+            for j in range(size):
+                sums[j], weights[j] = sums[2 * j] + sums[2 * j + 1], weights[2 * j] + weights[2 * j + 1]
+    return scores
