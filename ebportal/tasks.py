@@ -1,0 +1,16 @@
+from celery import shared_task
+from django.conf import settings
+
+from jobs import broker, heartbeats
+from jobs.nudges import nudge
+from submissions.relabel import requeue_outdated
+
+
+@shared_task(name="ebportal.sweep")
+def sweep() -> None:
+    """Pick up whatever a crash or a lost message left waiting."""
+    requeue_outdated()
+    for job in settings.JOBS:
+        nudge(job)
+    heartbeats.beat("beat", kind="beat")
+    broker.prune()

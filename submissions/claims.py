@@ -1,0 +1,99 @@
+"""Checking what a contributor says about a star. The page, the API and each manifest row go through this form."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from lightcurves import LightCurveError
+from lightcurves.manifest import parse_morphology, parse_number, parse_position
+from submissions.models import Evidence, Submission
+from submissions.models.claim import Claim
+
+CLAIM_FIELDS = [field.name for field in Claim._meta.fields]
+YES_OR_NO = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
+
+
+def _parsed(parse: Callable[..., Any], *texts: str) -> Any:
+    try:
+        return parse(*texts)
+    except LightCurveError as error:
+        raise ValidationError(str(error)) from error
+
+
+class NumberField(forms.FloatField):
+    """Takes a number as people type it, with a decimal comma too."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal"})
+
+    def to_python(self, value: Any) -> float | None:
+        return None if value is None or not str(value).strip() else float(_parsed(parse_number, str(value)))
+
+
+class WordField(forms.TypedChoiceField):
+    """One of a few words, in any letter case."""
+
+    def to_python(self, value: Any) -> str:
+        return str(super().to_python(value)).strip().lower()
+
+
+class MorphologyField(WordField):
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        return text and str(_parsed(parse_morphology, text))
+
+
+class YesOrNoField(forms.NullBooleanField):
+    widget = forms.Select(choices=[("", "---------"), ("True", "yes"), ("False", "no")])
+
+    def to_python(self, value: Any) -> bool | None:
+        text = "" if value is None else str(value).strip().lower()
+        if text and text not in YES_OR_NO:
+            raise ValidationError("Write yes or no.")
+        return YES_OR_NO.get(text)
+
+
+def _field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
+    if field.name in ("ra", "dec"):
+        return field.formfield(form_class=forms.CharField, **options)
+    if field.choices:
+        kind = MorphologyField if field.name == "morphology" else WordField
+        return field.formfield(choices_form_class=kind, **options)
+    special = {"FloatField": NumberField, "BooleanField": YesOrNoField}.get(field.get_internal_type())
+    return field.formfield(form_class=special, **options) if special else field.formfield(**options)
+
+
+class ClaimForm(forms.ModelForm[Submission]):
+    """A senseless period passes: the file is kept, and the worker asks for a better one."""
+
+    class Meta:
+        model = Submission
+        fields = CLAIM_FIELDS
+        formfield_callback = _field
+
+    def __init__(self, data: Mapping[str, Any] | None = None, *, has_solution: bool = False, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.has_solution = has_solution
+
+    def clean(self) -> dict[str, Any]:
+        claim = self.cleaned_data
+        ra, dec = claim.get("ra"), claim.get("dec")
+        claim["ra"] = claim["dec"] = None
+        try:
+            if ra and dec:
+                claim["ra"], claim["dec"] = _parsed(parse_position, ra, dec)
+            elif ra or dec:
+                raise ValidationError("Give both the right ascension and the declination, or neither.")
+        except ValidationError as error:
+            self.add_error("ra", error)
+        if claim.get("evidence") == Evidence.MODELLED and not (claim.get("reference") or self.has_solution):
+            self.add_error("reference", "A modelled label needs a reference, or its solution attached.")
+        return claim
+
+    def checked(self) -> Submission:
+        """The unsaved submission, or a ValidationError that names each wrong field."""
+        if not self.is_valid():
+            raise ValidationError(self.errors.as_data())
+        return self.save(commit=False)

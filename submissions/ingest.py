@@ -1,0 +1,189 @@
+"""The first job: read a submission's files, fold them and render them."""
+
+import logging
+import time
+from dataclasses import asdict, dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+
+from classifier.networks.shape import signature
+from jobs import leases
+from jobs.nudges import nudge
+from lightcurves import LightCurveError, Question, ReadError, ReadOptions, join, read_bytes
+from lightcurves import LightCurve as Curve
+from lightcurves.analysis import Analysis, analyse
+from lightcurves.folding import pack_fold
+from lightcurves.limits import MAX_POINTS
+from lightcurves.rendering import png, render
+from lightcurves.storage import pack
+from lightcurves.summary import summarise
+from submissions.models import Lane, LightCurve, Stage, Status, Submission, Upload
+from submissions.stars import identify
+
+log = logging.getLogger(__name__)
+
+CLAIMED = {Stage.INGEST: 16, Stage.INGEST_LARGE: 1}
+TIME_LIMIT = {Stage.INGEST: timedelta(seconds=90), Stage.INGEST_LARGE: timedelta(minutes=5)}
+SLICE_SECONDS = 0.3
+QUICK_POINTS = 20_000
+
+
+@dataclass
+class Outcome:
+    """What reading found: the submission's changed fields, and its light curves."""
+
+    changes: dict[str, Any]
+    curves: list[LightCurve] = field(default_factory=list)
+
+
+def ingest_waiting(stage: Stage) -> bool:
+    """Work for a moment on the waiting submissions, single uploads first. False if there were none."""
+    rows = leases.claim(
+        Submission.with_trials.filter(stage=stage).order_by("lane", "id").prefetch_related("uploads"),
+        limit=CLAIMED[stage],
+    )
+    if not rows:
+        return False
+    if rows[-1].lane != Lane.SINGLE:
+        nudge(f"submissions.{stage}")  # so that an idle worker joins in
+    deadline, outcomes = time.monotonic() + SLICE_SECONDS, []
+    with leases.working_on(rows, at_most=TIME_LIMIT[stage]):
+        for row in rows:
+            outcomes.append(_examine(row))
+            if time.monotonic() > deadline:
+                break
+        with transaction.atomic():
+            for row, outcome in zip(rows, outcomes, strict=False):
+                _record(row, outcome)
+            leases.hand_back(rows[len(outcomes) :])
+    for following in {outcome.changes["stage"] for outcome in outcomes} - {""}:
+        nudge(f"submissions.{following}")
+    return True
+
+
+def _examine(submission: Submission) -> Outcome:
+    if leases.exhausted(submission):
+        return _stopped(Status.FAILED, "Reading these files stopped or hung a worker three times, so it was given up.")
+    try:
+        return _read_and_fold(submission)
+    except FileNotFoundError:
+        return _stopped(Status.FAILED, "The stored file is missing. Send it again.")
+    except leases.OUTAGES:
+        raise
+    except ReadError as error:
+        return _stopped(Status.FAILED, str(error))
+    except LightCurveError as error:
+        return _stopped(Status.NEEDS_INPUT, str(error))
+    except Exception:
+        log.exception("Submission %s could not be processed.", submission.pk)
+        return _stopped(Status.FAILED, "A fault in the portal stopped the work. The file is kept; tell the operator.")
+
+
+def _stopped(status: Status, error: str, question: dict[str, Any] | None = None) -> Outcome:
+    return Outcome({"stage": "", "status": status, "error": error.replace("\0", "")[:2000], "question": question})
+
+
+def _read_and_fold(submission: Submission) -> Outcome:
+    curves: list[Curve] = []
+    pictures = []
+    for upload in submission.uploads.all():
+        if upload.kind == Upload.Kind.SOLUTION:
+            continue
+        with upload.file.open("rb") as file:
+            data = file.read()
+        if upload.kind == Upload.Kind.PICTURE:
+            pictures.append(_picture(data, upload))
+            continue
+        options = ReadOptions(**{"time_system": submission.time_system or None} | upload.options)
+        try:
+            curves += read_bytes(data, upload.name, options)
+        except Question as asked:
+            question = {"upload": upload.pk, "option": asked.option, "choices": asked.choices}
+            return _stopped(Status.NEEDS_INPUT, str(asked), question)
+        points = sum(map(len, curves))
+        if points > MAX_POINTS:
+            raise ReadError(f"The files have more than {MAX_POINTS:,} points together, which is the limit.")
+        if points > QUICK_POINTS and submission.stage == Stage.INGEST:
+            return Outcome({"stage": Stage.INGEST_LARGE})  # it was small only because it was compressed
+    outcome = Outcome({})
+    if curves:
+        periodogram = submission.trial_key is not None
+        outcome = _folded(
+            analyse(join(curves), period=submission.period, epoch=submission.epoch, periodogram=periodogram)
+        )
+    outcome.curves += pictures
+    if any(curve.drawn for curve in outcome.curves):
+        outcome.changes["stage"] = Stage.PREDICT
+    else:
+        causes = dict.fromkeys(notice["message"] for curve in outcome.curves for notice in curve.summary["warnings"])
+        outcome.changes |= _stopped(Status.NEEDS_INPUT, " ".join(["Nothing could be folded.", *causes])).changes
+    return outcome
+
+
+def _picture(data: bytes, upload: Upload) -> LightCurve:
+    from lightcurves.pictures import read_picture
+
+    image = png(read_picture(data, upload.name))
+    return LightCurve(band=upload.options.get("band", ""), summary={"warnings": []}, image=image, drawn=True)
+
+
+def _folded(analysis: Analysis) -> Outcome:
+    curves = [
+        LightCurve(
+            band=(curve.band or "")[:100],
+            summary=summarise(analysis, index),
+            points=pack(curve),
+            fold=pack_fold(fold) if fold else b"",
+            image=png(render(fold)) if fold else b"",
+            drawn=fold is not None,
+        )
+        for index, (curve, fold) in enumerate(zip(analysis.curves, analysis.folds, strict=True))
+    ]
+    best = max(filter(None, analysis.folds), key=lambda fold: (fold.quality.usable, len(fold.phase)), default=None)
+    ephemeris, search = analysis.ephemeris, analysis.search
+    changes = {
+        "used_period": ephemeris.period if ephemeris else None,
+        "used_epoch": ephemeris.epoch if ephemeris else None,
+        "period_error": ephemeris.period_error if ephemeris else None,
+        "epoch_error": ephemeris.epoch_error if ephemeris else None,
+        "suggested_period": analysis.suggested_period,
+        "search": search
+        and {
+            "candidates": list(search.candidates),
+            "periods": [float(f"{period:.7g}") for period in search.periods],
+            "power": [float(f"{power:.3g}") for power in search.power],
+        },
+        "warnings": [asdict(notice) for notice in analysis.warnings],
+        "signature": signature(best).tobytes() if best else b"",
+        "depth": best.quality.primary_depth if best else None,
+    }
+    return Outcome(changes, curves)
+
+
+def _record(submission: Submission, outcome: Outcome) -> None:
+    changes = outcome.changes | {"prediction": None}
+    with transaction.atomic():
+        if changes["stage"] == Stage.PREDICT and submission.trial_key is None:
+            changes["star"] = identify(submission, changes.get("used_period") or submission.period)
+            changes["duplicate_of"] = _earlier_copy(submission)
+        if not leases.release(submission, **changes):
+            transaction.set_rollback(True)
+            return
+        submission.light_curves.all().delete()
+        for index, curve in enumerate(outcome.curves):
+            curve.submission, curve.index = submission, index
+        LightCurve.objects.bulk_create(outcome.curves)
+
+
+def _earlier_copy(submission: Submission) -> int | None:
+    """The first living submission with one of the same files, read in the same way."""
+    mine = [(upload.sha256, upload.options) for upload in submission.uploads.all() if upload.kind != "solution"]
+    copies = Upload.objects.filter(
+        sha256__in=[sha256 for sha256, _ in mine],
+        submission__lt=submission.pk,
+        submission__trial_key=None,
+        submission__status__in=(Status.PROCESSING, Status.IN_REVIEW, Status.ACCEPTED),
+    )
+    return next((copy.submission_id for copy in copies[:50] if (copy.sha256, copy.options) in mine), None)

@@ -1,0 +1,86 @@
+"""The second job: the warm model answers for rendered submissions, a batch at a time."""
+
+import io
+import logging
+from datetime import timedelta
+
+import numpy as np
+from django.db import transaction
+from PIL import Image
+
+from classifier.models import ModelVersion
+from classifier.networks.answers import Answer, combine
+from classifier.networks.model import Model
+from classifier.serving import active_model
+from jobs import leases
+from lightcurves.folding import unpack_fold
+from submissions.lookalikes import find_lookalikes
+from submissions.models import LightCurve, Prediction, Stage, Status, Submission
+
+log = logging.getLogger(__name__)
+
+CLAIMED = 32
+TIME_LIMIT = timedelta(minutes=2)
+
+
+def prelabel_waiting() -> bool:
+    """Answer the first waiting submissions, single uploads first. False if there were none."""
+    version, model = active_model()
+    waiting = Submission.with_trials.filter(stage=Stage.PREDICT).order_by("lane", "id").defer("search")
+    rows = leases.claim(waiting.select_related("star"), limit=CLAIMED)
+    if not rows:
+        return False
+    with leases.working_on(rows, at_most=TIME_LIMIT):
+        if leases.exhausted(rows[0]):
+            _give_up(rows[0])
+            return True
+        answers = _answers(model, rows)
+        lookalikes = [find_lookalikes(bytes(row.signature), but=row.star_id) for row in rows]
+        with transaction.atomic():
+            ours = set(leases.held(*rows).select_for_update().values_list("pk", flat=True))
+            for row, similar in zip(rows, lookalikes, strict=True):
+                if row.pk in ours:
+                    row.lookalikes = similar
+                    _record(row, answers[row.pk], version, model.device)
+    return True
+
+
+def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer]]:
+    """By submission, then by light curve."""
+    curves = LightCurve.objects.filter(submission__in=rows, drawn=True).defer(None).defer("points", "summary")
+    folded, pictures = [curve for curve in curves if curve.fold], [curve for curve in curves if not curve.fold]
+    given = model.predict([unpack_fold(bytes(curve.fold)) for curve in folded], explain=True) if folded else []
+    if pictures and "image" in model.networks:
+        given += model.predict_pictures([np.asarray(Image.open(io.BytesIO(c.image)).convert("L")) for c in pictures])
+    answers: dict[int, dict[int, Answer]] = {row.pk: {} for row in rows}
+    for curve, answer in zip(folded + pictures, given, strict=False):
+        answers[curve.submission_id][curve.index] = answer
+    return answers
+
+
+def _record(submission: Submission, bands: dict[int, Answer], version: ModelVersion, device: str) -> None:
+    if not bands:
+        _give_up(submission, "The active model has no image network, so it cannot read a picture. Send the points.")
+        return
+    answer = combine(list(bands.values()))
+    prediction = Prediction.objects.create(
+        submission=submission,
+        model=version,
+        device=device,
+        morphology=answer.morphology,
+        confidence=max(answer.probabilities.values()),
+        answer=answer.to_json(),
+        bands={str(index): band.to_json() for index, band in bands.items()},
+    )
+    if submission.status == Status.PROCESSING:
+        submission.status = Status.IN_REVIEW
+    leases.release(
+        submission, stage="", status=submission.status, prediction=prediction, lookalikes=submission.lookalikes
+    )
+
+
+def _give_up(submission: Submission, why: str = "The model failed on this curve three times.") -> None:
+    """One that was only to be labelled again keeps its state and its earlier prediction."""
+    log.error("Submission %s got no prediction: %s", submission.pk, why)
+    failure = {"status": Status.FAILED, "error": why} if submission.status == Status.PROCESSING else {}
+    leases.release(submission, stage="", **failure)
