@@ -35,3 +35,10 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> li
             all_columns=tuple(names),
         )
     ]
+
+
+def load(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ReadError(f"{path}: {error.strerror}") from error

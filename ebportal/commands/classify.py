@@ -1,0 +1,96 @@
+"""`ebportal classify`."""
+
+import dataclasses
+import functools
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from ebportal.commands.inputs import analysed, entries, light_curve_parameters
+from ebportal.commands.report import Report
+
+if TYPE_CHECKING:
+    from classifier.networks.answers import Answer
+    from classifier.networks.model import Model
+    from lightcurves.stars import Failure, Star
+
+# A batch goes to the networks when it is full, holds many points, or has kept the user waiting.
+BATCH_STARS, BATCH_POINTS, BATCH_SECONDS = 64, 1_000_000, 3.0
+
+
+@click.command()
+@light_curve_parameters
+@click.option(
+    "--model",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A model folder, in place of the shipped one.",
+)
+def classify(
+    *, as_json: bool, export: Path | None, code: Literal["wd", "phoebe"], folder: Path | None, **inputs: Any
+) -> None:
+    """Say whether light curves are of contact, semi-detached or detached binaries."""
+    from lightcurves.stars import Star
+
+    report = Report(as_json, export, code)
+    model = functools.cache(lambda: _load(folder))  # only once something has been folded
+    for batch in _batches(analysed(entries(**inputs), "Classifying")):
+        folds = [fold for star in batch if isinstance(star, Star) for fold in star.analysis.folds if fold is not None]
+        answers = iter(model().predict(folds) if folds else ())
+        for result in batch:
+            if isinstance(result, Star):
+                report.star(result, _additions([None if f is None else next(answers) for f in result.analysis.folds]))
+            else:
+                report.failure(result)
+    report.finish()
+
+
+def _load(folder: Path | None) -> "Model":
+    from classifier.networks.folder import SHIPPED
+    from classifier.networks.model import Model
+
+    try:
+        return Model.load(folder or SHIPPED)
+    except (OSError, ValueError) as error:
+        raise click.ClickException(f"{folder or SHIPPED} holds no model that can be loaded: {error}") from error
+
+
+def _batches(results: "Iterable[Star | Failure]") -> "Iterator[list[Star | Failure]]":
+    from lightcurves.stars import Star
+
+    batch: list[Star | Failure] = []
+    points, start = 0, time.monotonic()
+    for result in results:
+        batch.append(result)
+        points += sum(map(len, result.analysis.curves)) if isinstance(result, Star) else 0
+        if len(batch) >= BATCH_STARS or points >= BATCH_POINTS or time.monotonic() - start > BATCH_SECONDS:
+            yield batch
+            batch, points, start = [], 0, time.monotonic()
+    yield batch
+
+
+def _additions(answers: "Sequence[Answer | None]") -> list[dict[str, Any]]:
+    """The keys that `classify` adds for each band of one star."""
+    from classifier.networks.answers import combine
+
+    given = [answer for answer in answers if answer is not None]
+    combined = _keys(combine(given)) if len(given) > 1 else None
+    return [_keys(answer) | {"combined": combined} for answer in answers]
+
+
+def _keys(answer: "Answer | None") -> dict[str, Any]:
+    if answer is None:
+        unknown = dict.fromkeys(("morphology", "probabilities", "eclipsing"))
+        return unknown | {"reliable": False, "networks": {}, "advice": [], "warnings": []}
+    return {
+        "morphology": answer.morphology,
+        "probabilities": answer.probabilities,
+        "eclipsing": answer.eclipsing,
+        "reliable": answer.reliable,
+        "networks": answer.networks,
+        "advice": answer.advice,
+        "warnings": [dataclasses.asdict(notice) for notice in answer.warnings],
+    }
