@@ -15,6 +15,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 SECRET_KEY = env.str("EBPORTAL_SECRET_KEY", "") or data_folder.secret_key(DATA_FOLDER)
 DEBUG = env.bool("EBPORTAL_DEBUG", False)
 DEMO = env.bool("EBPORTAL_DEMO", False)
+WEB_PROCESSES = env.int("EBPORTAL_WEB_PROCESSES", 2)
 
 INSTALLED_APPS = [
     "ebportal",
@@ -30,9 +31,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
+    "allauth.socialaccount.providers.orcid",
     "django_filters",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -63,10 +66,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "ebportal.context.site",
             ]
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"  # so that templates/django/forms/ draws the fields
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 TIME_ZONE = "UTC"

@@ -1,0 +1,8 @@
+"""What every page's template is told."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def site(request: HttpRequest) -> dict[str, bool]:
+    return {"demo": settings.DEMO}
