@@ -3,7 +3,7 @@
 import random
 from typing import Protocol, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from classifier.models import SeenStar
 from submissions.models import Split, Star
@@ -55,10 +55,11 @@ def draw_split(star: Star) -> Split:
 
 
 def move_to_train(*stars: Star) -> None:
-    """Their twins go with them, and the twins of those."""
+    """Their twins and all that was merged with them go too, and so on from those."""
     moving = list(stars)
     while moving:
         star = moving.pop()
         star.split = Split.TRAIN
         Star.objects.filter(pk=star.pk).update(split=Split.TRAIN)
-        moving += twins(star, Star.objects.filter(split=Split.TEST))
+        held_out = Star.objects.filter(split=Split.TEST)
+        moving += [*twins(star, held_out), *held_out.filter(Q(merged_into=star) | Q(pk=star.merged_into_id))]

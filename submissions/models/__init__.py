@@ -1,8 +1,10 @@
 from submissions.models.batch import Batch
+from submissions.models.curation import Figures, Merge, Sample
 from submissions.models.labels import Evidence, Morphology, Split
 from submissions.models.photometry import LightCurve, Upload
 from submissions.models.prediction import Prediction
-from submissions.models.review import Decision, Review
+from submissions.models.queued import Reason
+from submissions.models.review import Decision, Review, Way
 from submissions.models.star import Alias, Star
 from submissions.models.submission import Lane, Stage, Status, Submission
 
@@ -11,15 +13,20 @@ __all__ = [
     "Batch",
     "Decision",
     "Evidence",
+    "Figures",
     "Lane",
     "LightCurve",
+    "Merge",
     "Morphology",
     "Prediction",
+    "Reason",
     "Review",
+    "Sample",
     "Split",
     "Stage",
     "Star",
     "Status",
     "Submission",
     "Upload",
+    "Way",
 ]

@@ -8,6 +8,19 @@ class Decision(models.TextChoices):
     ACCEPT = "accept"
     REJECT = "reject"
     RETURN = "return"
+    DEFER = "defer"
+    REFOLD = "refold", "new ephemeris"
+    SETTLE = "settle"
+    UNDO = "undo"
+
+
+class Way(models.TextChoices):
+    """How closely the curator looked."""
+
+    SINGLE = "single", "one by one"
+    GRID = "grid", "among thumbnails"
+    BATCH = "batch", "with its batch, after a random sample"
+    SECOND_LOOK = "second_look", "on a second look"
 
 
 class Review(models.Model):
@@ -21,6 +34,9 @@ class Review(models.Model):
     evidence = models.CharField(max_length=10, choices=Evidence, blank=True)
     comment = models.TextField(max_length=5000, blank=True)
     saw_prelabel = models.BooleanField()
+    way = models.CharField(max_length=11, choices=Way, default=Way.SINGLE)
+    before = models.JSONField(default=dict, editable=False, help_text="What it changed in the submission, as it was.")
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
 
     def __str__(self) -> str:
         return f"{self.decision} {self.morphology}".strip()

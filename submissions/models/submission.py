@@ -9,6 +9,7 @@ from accounts.models import User
 from jobs.models import Leased
 from submissions.models.claim import Claim
 from submissions.models.labels import Evidence, Morphology, Split
+from submissions.models.queued import QUEUE_INDEXES, Queued
 
 
 class Status(models.TextChoices):
@@ -47,7 +48,7 @@ class Contributions(models.Manager["Submission"]):
         return self.all() if user.is_curator else self.filter(contributor=user)
 
 
-class Submission(Claim, Leased):
+class Submission(Claim, Queued, Leased):
     """The files about one star from one contributor.
 
     A trial is a visitor's question and no contribution. It takes the same way as far as its prediction, but has no
@@ -96,6 +97,7 @@ class Submission(Claim, Leased):
             models.Index("stage", "lane", "id", condition=~Q(stage=""), name="submissions_waiting"),
             models.Index("status", "id", name="submissions_by_status"),
             models.Index("contributor", "id", name="submissions_by_contributor"),
+            *QUEUE_INDEXES,
         ]
 
     def __str__(self) -> str:
