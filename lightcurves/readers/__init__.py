@@ -1,44 +1,96 @@
-"""Light curves from files."""
+"""Light curves from files. A format's module gives tables; `interpretation` makes curves of them, alike for all."""
 
-import io
+import os
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from lightcurves.curve import LightCurve
-from lightcurves.notices import ReadError
+from lightcurves.limits import MAX_BYTES, check_bytes
+from lightcurves.notices import Question, ReadError
+from lightcurves.readers import cds, ecsv, fits, ipac, text, votable, workbook
+from lightcurves.readers.archives import unwrap
+from lightcurves.readers.interpretation import interpret
 from lightcurves.readers.options import ReadOptions
+from lightcurves.readers.roles import listed
+from lightcurves.readers.sheet import Sheet
+from lightcurves.readers.vocabulary import time_rank
+
+# Whether a file's first bytes are of a format, and its reader. The file's name plays no part.
+READERS: tuple[tuple[Callable[[bytes], bool], Callable[[bytes], list[Sheet]]], ...] = (
+    (fits.recognises, fits.read),
+    (workbook.recognises, workbook.read),
+    (votable.recognises, votable.read),
+    (ecsv.recognises, ecsv.read),
+    (ipac.recognises, ipac.read),
+    (cds.recognises, cds.read),
+)
+# Files that people send by mistake, by their first bytes.
+REFUSED = {
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "it is a picture, not a table. Send the measurements.",
+    (b"%PDF",): "it is a PDF. Send the measurements as a table.",
+    (b"\xd0\xcf\x11\xe0",): "it is an old Excel file, or has a password. Save it as .xlsx or CSV.",
+    (b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"\x1f\x8b"): "it is compressed, but not once by gzip. Unpack it.",
+    (b"PAR1", b"\x89HDF"): "Parquet and HDF5 are not read. Save the table as CSV, ECSV or FITS.",
+    (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "it is a web page. Download the data file that it links to.",
+    (b"{", b"[{", b"[[", b"[\n", b"[\r"): "it looks like JSON, which is not read. Save the table as CSV.",
+}
+START = 2**16  # bytes that tell the format
 
 
-def read(path: str | Path, **options: str | None) -> list[LightCurve]:
-    return read_bytes(Path(path).read_bytes(), Path(path).name, ReadOptions(**options))
+def read(path: str | os.PathLike[str], **options: str | None) -> list[LightCurve]:
+    """The light curves in a file, one for each band. The options are the fields of `ReadOptions`.
 
-
-def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> list[LightCurve]:
-    try:
-        text = io.StringIO(data.decode())
-        names = text.readline().strip().split(",")
-        table = np.loadtxt(text, delimiter=",", ndmin=2)
-        table = table[np.isfinite(table).all(axis=1)]
-        time, value, *rest = table[np.argsort(table[:, 0])].T.copy()
-    except (ValueError, IndexError) as error:
-        raise ReadError(f"{name}: no table of numbers was found.") from error
-    return [
-        LightCurve(
-            time,
-            value,
-            rest[0] if rest and (rest[0] > 0).all() else None,
-            axis="phase" if names[0] == "phase" else "time",
-            kind="flux" if names[1] == "flux" else "mag",
-            band=options.band if options else None,
-            time_offset=0.0 if time[0] > 2e6 else None,
-            all_columns=tuple(names),
-        )
-    ]
+    Raises `ReadError` for a file that holds none, and its subclass `Question` for one that leaves something open.
+    """
+    path = Path(path).expanduser()
+    return read_bytes(load(path), path.name, ReadOptions(**options))
 
 
 def load(path: Path) -> bytes:
+    """A file's bytes, unless it is past the limit."""
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise ReadError(f"{path}: {error.strerror}") from error
+        with path.open("rb") as file:
+            check_bytes(size := os.fstat(file.fileno()).st_size)
+            return file.read() if size else file.read(MAX_BYTES + 1)  # a pipe tells no size
+    except ReadError as error:
+        raise ReadError(f"{path}: {error}") from None
+    except (OSError, ValueError) as error:
+        raise ReadError(f"{path}: it cannot be opened ({getattr(error, 'strerror', error)}).") from error
+
+
+def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> list[LightCurve]:
+    """As `read`, for a file's contents. `name` begins each error's message."""
+    try:
+        check_bytes(len(data))
+        data = unwrap(data)
+        start = data[:START]
+        for marks, reason in REFUSED.items():
+            if start.startswith(marks):
+                raise ReadError(reason)
+        reader = next((reader for recognises, reader in READERS if recognises(start)), text.read)
+        return from_sheets(reader(data), name, options or ReadOptions())
+    except Question as question:
+        raise Question(f"{name}: {question}", question.option, question.choices) from None
+    except ReadError as error:
+        joint = "," if str(error).startswith(("line ", "row ")) else ":"
+        raise ReadError(f"{name}{joint} {error}") from error.__cause__
+
+
+def from_sheets(sheets: list[Sheet], name: str, options: ReadOptions) -> list[LightCurve]:
+    """The light curves in the one table that is meant."""
+    sheets = [s for s in sheets if any(time_rank(column.key) is not None for column in s.columns)] or sheets
+    if not sheets:
+        raise ReadError("it holds no table.")
+    if len(sheets) > 1:
+        titles = [sheet.title for sheet in sheets]
+        if not all(titles) or len(set(titles)) < len(titles):
+            titles = [f"table {number}" for number in range(1, len(sheets) + 1)]
+        if options.star not in titles:
+            message = f"it holds {len(sheets)} tables. Which is the star's: {listed(tuple(titles))}?"
+            raise Question(message, "star", tuple(titles))
+        sheets, options = [sheets[titles.index(options.star)]], replace(options, star=None)
+    with np.errstate(all="ignore"):  # a file may hold any number
+        return interpret(sheets[0], name, options)
