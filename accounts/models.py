@@ -16,6 +16,9 @@ class User(AbstractUser):
     role = models.CharField(max_length=20, choices=Role, default=Role.CONTRIBUTOR)
     credit_name = models.CharField("name for credit", max_length=200, blank=True)
     reviews_blind = models.BooleanField("hide every pre-label until I have decided", default=False)
+    vouched = models.BooleanField(default=False, help_text="Made by an operator, so it needs no verified address.")
+    stored_bytes = models.PositiveBigIntegerField(default=0, editable=False)
+    quota_bytes = models.PositiveBigIntegerField(default=5 * 10**9, help_text="How much this account may store.")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.is_staff = self.is_superuser = self.is_admin

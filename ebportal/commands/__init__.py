@@ -2,8 +2,13 @@
 
 import click
 
+from ebportal.commands.adduser import adduser
+from ebportal.commands.backup import backup, restore
 from ebportal.commands.classify import classify
 from ebportal.commands.inspect import inspect
+from ebportal.commands.processes import alive, beat, prepare, web, worker
+from ebportal.commands.train import train
+from ebportal.commands.up import up
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -14,3 +19,13 @@ def main() -> None:
 
 main.add_command(inspect)
 main.add_command(classify)
+main.add_command(train)
+main.add_command(up)
+main.add_command(adduser)
+main.add_command(backup)
+main.add_command(restore)
+main.add_command(prepare)
+main.add_command(web)
+main.add_command(worker)
+main.add_command(beat)
+main.add_command(alive)

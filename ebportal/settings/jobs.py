@@ -19,9 +19,12 @@ JOBS = {
     "submissions.ingest": "ingest",
     "submissions.ingest_large": "large",
     "submissions.predict": "predict",
+    "catalogue.release": "train",
+    "catalogue.lookalikes": "large",
 }
 QUEUES = ("ingest", "large", "predict", "train")
 SWEEP_SECONDS = 10
+REQUIRE_GPU = env.bool("EBPORTAL_REQUIRE_GPU", False)
 
 CELERY_TASK_DEFAULT_QUEUE = "ingest"
 CELERY_TASK_ROUTES = {name: {"queue": queue} for name, queue in JOBS.items()}

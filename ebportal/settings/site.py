@@ -1,19 +1,14 @@
-"""Apps, pages, and their protection."""
+"""Apps and pages."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import django_stubs_ext
-from csp.constants import NONE, SELF
 
-from ebportal import data_folder
-from ebportal.settings.environment import DATA_FOLDER, PORTAL_URL, env
+from ebportal.settings.environment import env
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's classes
 
 PACKAGE = Path(__file__).resolve().parent.parent
-SECRET_KEY = env.str("EBPORTAL_SECRET_KEY", "") or data_folder.secret_key(DATA_FOLDER)
-DEBUG = env.bool("EBPORTAL_DEBUG", False)
 DEMO = env.bool("EBPORTAL_DEMO", False)
 WEB_PROCESSES = env.int("EBPORTAL_WEB_PROCESSES", 2)
 
@@ -43,17 +38,22 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "django_prometheus.middleware.PrometheusBeforeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "accounts.limits.UploadLimitsMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "ebportal.outages.OutageMiddleware",
+    "django_structlog.middlewares.RequestMiddleware",
+    "django_prometheus.middleware.PrometheusAfterMiddleware",
 ]
 ROOT_URLCONF = "ebportal.urls"
 TEMPLATES = [
@@ -76,22 +76,3 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 TIME_ZONE = "UTC"
 USE_I18N = False
-
-ALLOWED_HOSTS = [urlsplit(PORTAL_URL).hostname, "127.0.0.1", "localhost"]
-CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-}

@@ -1,0 +1,3 @@
+from ebportal.commands import main
+
+main(prog_name="ebportal")

@@ -1,0 +1,65 @@
+"""Starting a Celery worker of one kind, warm before it takes its first message."""
+
+import os
+from typing import Any
+
+from celery import signals
+from django.db import close_old_connections
+
+from ebportal.celery import app
+from jobs import heartbeats
+from jobs.background import repeating
+
+
+def run_worker(kind: str) -> None:
+    name, device = f"{kind}.{os.getpid()}{heartbeats.here()}", _warm_up(kind)
+
+    def beat() -> None:
+        heartbeats.beat(name, kind=kind, device=device)
+
+    beat()
+    with repeating(beat, seconds=heartbeats.SECONDS):
+        # The solo pool spares TensorFlow a fork, and prefork workers hang on the SQLite broker.
+        app.Worker(
+            hostname=name,
+            queues=["large", "ingest"] if kind == "large" else [kind],
+            pool_cls="solo",
+            concurrency=1,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+
+def _warm_up(kind: str) -> str:
+    """Load what the first task would have to, and name the device that the worker computes on."""
+    from classifier import devices
+
+    if kind == "train":
+        return devices.check() if devices.gpu_wanted() else ""
+    import numpy as np
+
+    from lightcurves.analysis import analyse
+    from lightcurves.rendering import render
+    from lightcurves.synthetic import impostor
+
+    if kind == "predict":
+        from classifier.serving import active_model
+
+        devices.check()
+        model = active_model()[1]
+    curve = impostor(np.random.default_rng(0), "rotator").curve
+    folds = [fold for fold in analyse([curve]).folds if fold]
+    if kind == "predict":
+        model.predict(folds, explain=True)
+        return model.device
+    render(*folds)
+    return ""
+
+
+@signals.task_prerun.connect  # type: ignore[untyped-decorator]
+def _check_database(**details: Any) -> None:
+    """A connection is kept between tasks, so one that a restart of the database broke has to be noticed."""
+    close_old_connections()
