@@ -29,6 +29,13 @@ class Eclipse:
     significance: float  # the drop in sigmas
     points: int  # between the contacts
 
+    def outline(self, phase: FloatArray) -> FloatArray:
+        """The fitted profile: 1 at the centre, and 0 beyond the contacts."""
+        outline: FloatArray = (
+            1 - np.minimum(np.abs(centred(phase - self.phase)) / self.half_width, 1) ** self.shape
+        ) ** 2
+        return outline
+
     def slope(self, phase: FloatArray) -> FloatArray:
         """The fitted profile's change of flux per cycle."""
         offset = centred(phase - self.phase) / self.half_width

@@ -64,14 +64,14 @@ class Folded:
             display_shift=(self.display_shift + self.other_minimum) % 1,
         )
 
-    def plot(self, axes: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the curve from phase 0.25 to 1.25 with Matplotlib."""
         from matplotlib import pyplot
 
-        axes = axes or pyplot.subplots()[1]
-        axes.plot((self.phase + self.display_shift - 0.25) % 1 + 0.25, self.flux, ".", markersize=3, label=self.band)
-        axes.set(xlabel="Phase", ylabel="Flux / maximum", xlim=(0.25, 1.25))
-        return axes
+        ax = ax or pyplot.subplots()[1]
+        ax.plot((self.phase + self.display_shift - 0.25) % 1 + 0.25, self.flux, ".", markersize=3, label=self.band)
+        ax.set(xlabel="Phase", ylabel="Flux / maximum", xlim=(0.25, 1.25))
+        return ax
 
 
 def fold_phases(

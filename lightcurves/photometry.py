@@ -1,10 +1,20 @@
-"""A band's points as the period search wants them: on one level, weighted, and with wild values tamed."""
+"""A band's points as the period search wants them: weighted, no denser than needed, and with wild values tamed.
 
+Only the search sees these. A fold is always made of the points as they were read.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lightcurves.curve import FloatArray
+
+DENSE = 1500  # points
+MOST_POINTS = 60_000
+CELL = 0.007  # days over which a dense curve is averaged: a fourteenth of the shortest period
+VISIT = 0.03  # days within which points share their systematic errors
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -12,31 +22,64 @@ class Series:
     time: FloatArray  # days from the middle of the star's observations, sorted
     signal: FloatArray  # flux with a weighted mean of 0 and variance of 1
     weight: FloatArray  # mean 1
+    amplitude: float  # one unit of signal, as a share of the mean flux
 
     def __len__(self) -> int:
         return len(self.time)
 
-    def sample(self, most: int) -> "Series":
-        """At most so many points, drawn at random, since a regular stride would add aliases of its own."""
-        if len(self) <= most:
-            return self
-        chosen = np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
-        return standardised(self.time[chosen], self.signal[chosen], self.weight[chosen])
+    @property
+    def flux(self) -> FloatArray:
+        return 1 + self.amplitude * self.signal
+
+    def less(self, model: FloatArray) -> "Series":
+        return _standardised(self.time, self.flux - self.amplitude * model, self.weight)
+
+    def flattened(self, window: float) -> "Series":
+        """Without whatever changes more slowly than `window` days."""
+        starts, sizes = _cells(self.time, window)
+        medians = self.signal[np.lexsort((self.signal, np.repeat(starts, sizes)))[starts + sizes // 2]]
+        middles, full = np.add.reduceat(self.time, starts) / sizes, sizes >= 5
+        return self.less(np.interp(self.time, middles[full], medians[full])) if full.any() else self
 
 
 def series(time: FloatArray, flux: FloatArray, error: FloatArray | None) -> Series:
-    ranked = np.sort(flux)
-    lowest, low, middle, high = ranked[[min(2, len(flux) // 40), len(flux) // 20, len(flux) // 2, -1 - len(flux) // 20]]
+    ranked, count = np.sort(flux), len(flux)
+    lowest, low, middle, high = ranked[[min(2, count // 40), count // 20, count // 2, -1 - count // 20]]
     # Binaries have deep minima but no spikes, so the bright side is cut much closer than the faint one.
-    tamed = np.clip(flux, lowest, high + max(high - middle, 0.1 * (middle - low)))
-    if error is None:
-        return standardised(time, tamed, np.ones(len(flux)))
-    # Quoted errors are often too small, and smallest in eclipse; the added floor keeps a few points from ruling.
-    return standardised(time, tamed, 1 / (1 + (error / np.median(error)).clip(1, 1e6) ** 2))
+    flux = np.clip(flux, lowest, high + max(high - middle, 0.1 * (middle - low)))
+    # Quoted errors are often too small, and smallest in eclipse; the floor keeps a few points from ruling.
+    weight = np.ones(count) if error is None else 1 / (1 + (error / np.median(error)).clip(1, 1e6) ** 2)
+    if count > 2 * DENSE:
+        starts, sizes = _cells(time, min(CELL, (time[-1] - time[0]) / DENSE) or CELL)
+        held = np.add.reduceat(weight, starts)
+        time, flux = (np.add.reduceat(weight * values, starts) / held for values in (time, flux))
+        weight = held / sizes
+    if len(time) > MOST_POINTS:  # drawn at random, since a regular stride would add aliases of its own
+        chosen = np.sort(np.random.default_rng(0).choice(len(time), MOST_POINTS, replace=False))
+        time, flux, weight = time[chosen], flux[chosen], weight[chosen]
+    return _standardised(time, flux, weight)
 
 
-def standardised(time: FloatArray, flux: FloatArray, weight: FloatArray) -> Series:
+def finest(bands: Sequence[Series]) -> int:
+    """How many bins of phase the points can fill."""
+    return 256 if max(map(len, bands)) < DENSE else 2048
+
+
+def redundancy(bands: Sequence[Series]) -> float:
+    """Points for each visit. Likelihoods count every point as independent, so they overstate by about this much."""
+    visits = np.unique(np.concatenate([band.time // VISIT for band in bands]))
+    return sum(map(len, bands)) / len(visits)
+
+
+def _cells(time: FloatArray, length: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first index and the number of points of each stretch of `length` days that has any."""
+    starts = np.flatnonzero(np.diff(np.floor((time - time[0]) / length), prepend=-1))
+    return starts, np.diff(starts, append=len(time))
+
+
+def _standardised(time: FloatArray, flux: FloatArray, weight: FloatArray) -> Series:
     weight = weight / weight.mean()
-    signal = flux - np.mean(weight * flux)
-    spread = np.sqrt(np.mean(weight * signal**2))
-    return Series(time, signal / spread if spread > 1e-12 else np.zeros(len(time)), weight)
+    mean = float(np.mean(weight * flux))
+    spread = float(np.sqrt(np.mean(weight * (flux - mean) ** 2)))
+    signal = (flux - mean) / spread if spread > 1e-12 else np.zeros(len(time))
+    return Series(time, signal, weight, spread / max(mean, spread, 1e-12))

@@ -7,9 +7,9 @@ import numpy as np
 
 from lightcurves.compiled import compiled
 from lightcurves.curve import FloatArray
-from lightcurves.photometry import Series
+from lightcurves.photometry import Series, finest, redundancy
 
-MOST_POINTS = 20_000
+MOST_TRIALS = 20_000  # on either side
 STEP = 0.04  # cycles of drift over the whole span between the first trials
 WORTHWHILE = 3.0  # gain in log likelihood for which a given period is changed
 
@@ -23,16 +23,15 @@ def leeway(period: float, span: float) -> float:
     return min(max(rounding / period / max(period - rounding, period / 2), 1 / span), 0.2 / period)
 
 
-def polish(bands: Sequence[Series], period: float, span: float, reach: float) -> float:
+def polish(bands: Sequence[Series], period: float, span: float, reach: float, worthwhile: float = WORTHWHILE) -> float:
     """The period that folds best within `reach` cycles a day; `period` itself where the data cannot improve on it."""
-    bands = [band.sample(MOST_POINTS) for band in bands]
-    best, step = 1 / period, max(min(STEP / span, reach / 8), reach / 20_000)
-    for bins in (128, 512, 2048 if sum(map(len, bands)) > 4000 else 512):
+    best, step = 1 / period, max(min(STEP / span, reach / 8), reach / MOST_TRIALS)
+    for bins in (128, 512, 512) if finest(bands) < 512 else (128, 1024, 4096, 4096, 4096):
         trials = best + step * np.arange(-int(reach / step), int(reach / step) + 1)
         scores = sharpness(bands, trials, bins)
         best, reach, step = float(trials[scores.argmax()]), 1.5 * step, step / 4
     given, polished = sharpness(bands, np.array([1 / period, best]), bins)
-    return 1 / best if polished > given + WORTHWHILE else period
+    return 1 / best if polished > given + worthwhile * redundancy(bands) else period
 
 
 def sharpness(bands: Sequence[Series], frequencies: FloatArray, bins: int) -> FloatArray:

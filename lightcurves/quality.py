@@ -33,6 +33,8 @@ class Quality:
     secondary_phase: float
     secondary_seen: bool
     maxima_difference: float  # the maximum after the primary minus the one before it: the O'Connell effect
+    depth_change: float | None = None  # the primary's range of depths among the segments, as a share of its depth
+    smearing: float | None = None  # one exposure, as a share of the primary's duration
     usable: bool = True
     warnings: tuple[Notice, ...] = ()
 
@@ -64,10 +66,10 @@ def assess(
         secondary_seen=secondary.significance > SEEN_SIGMAS,
         maxima_difference=float(maxima[0].mean() - maxima[1].mean()) / top if all(map(len, maxima)) else 0.0,
     )
-    return _judged(quality, phase, flux / top)
+    return _judged(quality, phase, flux / top, primary)
 
 
-def _judged(quality: Quality, phase: FloatArray, flux: FloatArray) -> Quality:
+def _judged(quality: Quality, phase: FloatArray, flux: FloatArray, primary: Eclipse) -> Quality:
     if quality.points < ENOUGH_POINTS:
         message = f"Only {quality.points} points: the shape of the curve needs at least {ENOUGH_POINTS}."
         return quality.warned("few_points", message, usable=False)
@@ -76,7 +78,7 @@ def _judged(quality: Quality, phase: FloatArray, flux: FloatArray) -> Quality:
         quality = quality.warned("phase_gap", message, usable=False)
     elif quality.coverage < 0.75:
         quality = quality.warned("low_coverage", f"The points cover only {quality.coverage:.0%} of the orbit.")
-    if not _varies(flux):
+    if not (_varies(flux) or _eclipsed(quality, phase, flux, primary)):
         message = "At this period the brightness varies no more than its noise: no eclipse is seen."
         return quality.warned("no_signal", message, usable=False)
     if quality.primary_depth < 4 * quality.scatter:
@@ -91,6 +93,13 @@ def _judged(quality: Quality, phase: FloatArray, flux: FloatArray) -> Quality:
         message = "No secondary eclipse is seen: it is lost in the noise, or the period is twice as long."
         quality = quality.warned("no_secondary", message)
     return quality
+
+
+def _eclipsed(quality: Quality, phase: FloatArray, flux: FloatArray, primary: Eclipse) -> bool:
+    """Whether a narrow eclipse stands out, though it holds too few points to move the statistics of the whole."""
+    faint = flux < np.median(flux) - 4 * quality.scatter
+    inside = np.abs(centred(phase)) < primary.half_width
+    return bool(np.count_nonzero(faint & inside) >= max(3, np.count_nonzero(faint) / 2))
 
 
 def _varies(flux: FloatArray) -> bool:
