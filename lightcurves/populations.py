@@ -63,15 +63,15 @@ def _star(rng: Generator, temperature: float, filling: float, *, activity: float
 
 
 def _contact(rng: Generator) -> tuple[System, float]:
-    if rng.random() < 0.1:  # early types
-        period, q = _around(rng, 1.0, 0.45, 0.5, 3.5), rng.uniform(0.25, 1)
-        temperature = 7000 + 9000 * period * rng.uniform(0.2, 1.1)
+    if rng.random() < 0.13:  # early types
+        period, q = _around(rng, 1.1, 0.55, 0.5, 6), rng.uniform(0.25, 1)
+        temperature = 7000 + 9000 * min(period, 3) * rng.uniform(0.2, 1.1)
     else:  # W UMa stars, on their period-colour relation
         period, q = 0.18 + _around(rng, 0.2, 0.6, 0.015, 1.1), _around(rng, 0.33, 0.6, 0.07, 1)
         temperature = np.interp(period, (0.2, 0.3, 0.45, 0.8), (4200, 5500, 6400, 7000)) * rng.normal(1, 0.05)
     fillout, ratio = min(0.01 + rng.beta(1.1, 2.8), 0.95), rng.normal(1, 0.04)
-    if rng.random() < 0.08:  # in poor thermal contact
-        fillout, ratio = rng.uniform(0.02, 0.3), rng.uniform(0.75, 0.93)
+    if rng.random() < (0.2 if period > 0.4 else 0.05):  # in poor thermal contact
+        fillout, ratio = rng.uniform(0.02, 0.3), rng.uniform(0.7, 0.93)
     stars = _star(rng, temperature, 1, activity=0.5), _star(rng, temperature * ratio, 1, activity=0.2)
     return System(*stars, q, 90, fillout), period
 
@@ -85,7 +85,7 @@ def _semi_detached(rng: Generator) -> tuple[System, float] | None:
     elif kind == "hot":
         period = _around(rng, 2.5, 0.6, 0.9, 20)
         mass, q = _around(rng, 7, 0.45, 3, 25), rng.uniform(0.2, 0.75)
-        donor = _dwarf(mass, 0.5)[1] * rng.uniform(0.4, 0.8)
+        donor = _dwarf(mass, 0.5)[1] * rng.uniform(0.4, 0.88)
     else:
         period = _around(rng, 0.65, 0.3, 0.35, 1.3)
         mass, q = _around(rng, 2 * period**0.6, 0.15, 0.8, 3), rng.uniform(0.2, 0.7)
@@ -102,11 +102,11 @@ def _semi_detached(rng: Generator) -> tuple[System, float] | None:
 
 
 def _detached(rng: Generator) -> tuple[System, float] | None:
-    kind = rng.choice(["dwarfs", "subgiant", "giants"], p=[0.87, 0.06, 0.07])
-    q = rng.uniform(0.8, 1) if kind != "dwarfs" or rng.random() < 0.6 else rng.uniform(0.25, 0.9)
+    kind = rng.choice(["dwarfs", "subgiant", "giants"], p=[0.82, 0.09, 0.09])
+    q = rng.uniform(0.8, 1) if kind != "dwarfs" or rng.random() < 0.5 else rng.uniform(0.25, 0.9)
     if kind == "dwarfs":
         mass, age = _around(rng, 1.5 if rng.random() < 0.75 else 5, 0.5, 0.3, 30), rng.uniform(0, 1.15)
-        period = _around(rng, 2.5 * mass**0.2, 0.85, 0.3, 60)
+        period = _around(rng, 2.0 * mass**0.2, 0.95, 0.3, 60)
         pair = _dwarf(mass, age), _dwarf(mass * q, age * q**2.5)
     elif kind == "subgiant":  # RS CVn stars
         mass, period = rng.uniform(1.1, 2), _around(rng, 6, 0.6, 1.9, 40)
@@ -114,7 +114,9 @@ def _detached(rng: Generator) -> tuple[System, float] | None:
     else:
         mass, period = rng.uniform(1.3, 5), _around(rng, 100, 0.9, 15, 900)
         size = _separation(mass * (1 + q), period) * rng.uniform(0.06, 0.28)
-        pair = (size, rng.normal(4600, 350)), (size * rng.uniform(0.25, 1), _around(rng, 5300, 0.2, 4200, 11000))
+        hot_dwarf = size * rng.uniform(0.12, 0.3), rng.uniform(6500, 12000)
+        giant = size * rng.uniform(0.3, 1), _around(rng, 5100, 0.12, 4200, 8000)
+        pair = (size, rng.normal(4600, 350)), hot_dwarf if rng.random() < 0.3 else giant
     separation = _separation(mass * (1 + q), period)
     radii = [radius * rng.normal(1, 0.04) / separation for radius, _ in pair]
     fillings = radii[0] / lobe_radius(q), radii[1] / lobe_radius(1 / q)

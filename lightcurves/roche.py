@@ -107,7 +107,7 @@ def lobe_radius(q: float) -> float:
 
 @cache
 def _directions(count: int, crowding: float) -> FloatArray:
-    """Rows of a unit vector and its solid angle: a Fibonacci lattice, denser towards the companion if `crowding` > 1."""
+    """Rows of a unit vector and its solid angle: a Fibonacci lattice, denser at the nose if `crowding` > 1."""
     edges = 1 - 2 * np.linspace(0, 1, count + 1) ** crowding
     x, turn = (edges[1:] + edges[:-1]) / 2, np.arange(count) * np.pi * (3 - np.sqrt(5))
     across = np.sqrt(1 - x * x)
@@ -223,6 +223,8 @@ def _uncovered(
     x, y, z = x + peak * a, y + peak * b, z + peak * c
     gx, gy, gz = _gravity(x, y, z, q)
     g, radius = math.sqrt(gx * gx + gy * gy + gz * gz), math.sqrt(x * x + y * y + z * z)
+    if radius > 1.7 * pole:  # Far from the stars, rotation makes Ω rise again.
+        return 1.0
     rise = (omega - potential(x, y, z, q)) / g
     clearance = rise / max(1 + rise / radius, 0.1)  # exact where Ω falls as 1/r
     tilt = (gz * tile[5] - gx * tile[3] - gy * tile[4]) / g

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 BANDS = {"B": 440.0, "V": 550.0, "R": 650.0, "I": 800.0}  # nm
 IMPOSTORS = ("pulsator", "rotator", "ellipsoidal", "transit", "noise")
 START = 2459000.5
-LEAST_DEPTH = 0.04  # of the primary eclipse: surveys list few shallower binaries
 
 Shape = Callable[[FloatArray], FloatArray]  # flux against cycles since the epoch
 
@@ -89,8 +88,8 @@ def binary(
 ) -> Synthetic:
     """An eclipsing binary of Roche geometry.
 
-    `noise` is in magnitudes, and by default small beside the eclipses. A `flawed` curve also has outliers, a period that
-    drifts and a second, unrelated variation.
+    `noise` is in magnitudes, and by default small beside the eclipses. A `flawed` curve also has outliers, a period
+    that drifts and a second, unrelated variation.
     """
     from lightcurves.populations import draw
 
@@ -98,7 +97,8 @@ def binary(
         system, period = draw(rng, morphology)
         phase, flux = _model(system, band)
         depth = 1 - flux.min()
-        if depth > max(LEAST_DEPTH, 3 * (noise or 0)) and rng.random() < 0.15 + depth / 0.4:  # Deep ones get found.
+        least = 0.05 if noise is None else max(0.015, 3 * noise)
+        if depth > least and rng.random() < 0.15 + depth / 0.4:  # Deep ones get found.
             break
     if noise is None:
         noise = min(_log_uniform(rng, 0.005, 0.025), depth / 15)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lightcurves.curve import FloatArray
 from lightcurves.folding import Folded
 
 Floats = NDArray[np.float32]
@@ -21,7 +22,7 @@ class Binned:
     """A row for each curve."""
 
     flux: Floats  # the mean in each bin; interpolated in empty ones
-    count: Floats  # of the points in each bin
+    count: Floats  # of the points in each bin, by their weights
     scatter: Floats
     period: Floats  # days; NaN where unknown
     other_minimum: Floats  # its phase
@@ -32,9 +33,11 @@ class Binned:
         total, count = np.zeros((2, len(folds), BINS), np.float32)
         for row, fold in enumerate(folds):
             bins = (fold.phase * BINS + 0.5).astype(np.intp) % BINS
-            total[row], count[row] = np.bincount(bins, np.clip(fold.flux, -1, 3), BINS), np.bincount(bins, None, BINS)
+            weight = _weights(fold)
+            total[row] = np.bincount(bins, weight * fold.flux.clip(-1, 3), BINS)
+            count[row] = np.bincount(bins, weight, BINS)
         return cls(
-            bridged(total / np.maximum(count, 1), count > 0),
+            bridged(total / np.maximum(count, 1e-6), count > 0),
             count,
             np.array([fold.quality.scatter for fold in folds], np.float32),
             np.array([np.clip(fold.period or np.nan, 1e-6, 1e6) for fold in folds], np.float32),
@@ -52,6 +55,10 @@ class Binned:
     def __getitem__(self, rows: slice | NDArray[Any]) -> "Binned":
         return Binned(*(getattr(self, each.name)[rows] for each in fields(self)))
 
+    def put(self, rows: NDArray[Any], curves: "Binned") -> None:
+        for each in fields(self):
+            getattr(self, each.name)[rows] = getattr(curves, each.name)
+
     def reordered(self, bins: NDArray[np.intp]) -> "Binned":
         """Each curve with the given bins, counted round the cycle, in place of its own."""
         flat = bins % BINS + BINS * np.arange(len(self))[:, None]
@@ -66,6 +73,15 @@ class Binned:
         """The flux in every `step`-th bin, under a Gaussian whose sigma is `width` cycles."""
         weight, kernel = self.count + np.float32(0.1), _kernel(width, step)
         return (self.flux * weight) @ kernel / (weight @ kernel)
+
+
+def _weights(fold: Folded) -> FloatArray:
+    """By the errors in magnitudes, with a mean of 1; within limits, since quoted errors are often far out."""
+    if fold.error is None:
+        return np.ones(len(fold.flux))
+    precision = np.maximum(fold.flux, 0.05) / fold.error
+    weight = (precision / np.partition(precision, len(precision) // 2)[len(precision) // 2]).clip(0.3, 2) ** 2
+    return np.asarray(weight * (len(weight) / weight.sum()))
 
 
 @cache

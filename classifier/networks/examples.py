@@ -26,7 +26,7 @@ class Example:
 
 
 def examples_of(star: "Star") -> Iterator[Example]:
-    """A labelled star's bands, which together weigh as much as one. A label without evidence counts as a catalogue's."""
+    """A labelled star's bands, which together weigh one. A label without evidence counts as a catalogue's."""
     folds = [fold for fold in star.analysis.folds if fold]
     if star.morphology:
         evidence, source = star.evidence or "catalogue", star.fields.get("data_source", "")
