@@ -1,11 +1,18 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from ebportal.api_docs import api_docs
 from ebportal.health import healthz
+from ebportal.monitoring import MetricsView, status_page
 
 urlpatterns = [
     path("healthz", healthz),
+    path("metrics", MetricsView.as_view()),
+    path("status/", status_page, name="status"),
+    path("", include("submissions.views.trials")),
+    path("api/", api_docs, name="api-docs"),
     path("api/v1/", include("ebportal.api")),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("accounts.urls")),
+    path("", include("catalogue.urls")),
     path("admin/", admin.site.urls),
 ]

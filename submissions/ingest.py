@@ -11,8 +11,8 @@ from django.db import transaction
 from classifier.networks.shape import signature
 from jobs import leases
 from jobs.nudges import nudge
-from lightcurves import LightCurveError, Question, ReadError, ReadOptions, join, read_bytes
 from lightcurves import LightCurve as Curve
+from lightcurves import LightCurveError, Question, ReadError, ReadOptions, join, read_bytes
 from lightcurves.analysis import Analysis, analyse
 from lightcurves.folding import pack_fold
 from lightcurves.limits import MAX_POINTS
@@ -20,6 +20,8 @@ from lightcurves.rendering import png, render
 from lightcurves.storage import pack
 from lightcurves.summary import summarise
 from submissions.models import Lane, LightCurve, Stage, Status, Submission, Upload
+from submissions.previews import prepared_preview
+from submissions.readings import reading_of
 from submissions.stars import identify
 
 log = logging.getLogger(__name__)
@@ -98,10 +100,12 @@ def _read_and_fold(submission: Submission) -> Outcome:
             continue
         options = ReadOptions(**{"time_system": submission.time_system or None} | upload.options)
         try:
-            curves += read_bytes(data, upload.name, options)
+            curves += (read := read_bytes(data, upload.name, options))
         except Question as asked:
             question = {"upload": upload.pk, "option": asked.option, "choices": asked.choices}
             return _stopped(Status.NEEDS_INPUT, str(asked), question)
+        if submission.trial_key:
+            submission.readings[str(upload.pk)] = reading_of(read)
         points = sum(map(len, curves))
         if points > MAX_POINTS:
             raise ReadError(f"The files have more than {MAX_POINTS:,} points together, which is the limit.")
@@ -137,6 +141,7 @@ def _folded(analysis: Analysis) -> Outcome:
             points=pack(curve),
             fold=pack_fold(fold) if fold else b"",
             image=png(render(fold)) if fold else b"",
+            preview=prepared_preview(curve, fold, bands=len(analysis.curves)),
             drawn=fold is not None,
         )
         for index, (curve, fold) in enumerate(zip(analysis.curves, analysis.folds, strict=True))
@@ -163,7 +168,7 @@ def _folded(analysis: Analysis) -> Outcome:
 
 
 def _record(submission: Submission, outcome: Outcome) -> None:
-    changes = outcome.changes | {"prediction": None}
+    changes = outcome.changes | {"prediction": None, "readings": submission.readings}
     with transaction.atomic():
         if changes["stage"] == Stage.PREDICT and submission.trial_key is None:
             changes["star"] = identify(submission, changes.get("used_period") or submission.period)
@@ -178,7 +183,7 @@ def _record(submission: Submission, outcome: Outcome) -> None:
 
 
 def _earlier_copy(submission: Submission) -> int | None:
-    """The first living submission with one of the same files, read in the same way."""
+    """The first living submission with one of the same files, read in the same way: the sender's own, if any is."""
     mine = [(upload.sha256, upload.options) for upload in submission.uploads.all() if upload.kind != "solution"]
     copies = Upload.objects.filter(
         sha256__in=[sha256 for sha256, _ in mine],
@@ -186,4 +191,6 @@ def _earlier_copy(submission: Submission) -> int | None:
         submission__trial_key=None,
         submission__status__in=(Status.PROCESSING, Status.IN_REVIEW, Status.ACCEPTED),
     )
-    return next((copy.submission_id for copy in copies[:50] if (copy.sha256, copy.options) in mine), None)
+    found = copies.order_by("id").values_list("sha256", "options", "submission__contributor", "submission")[:50]
+    same = [(sender != submission.contributor_id, pk) for sha, options, sender, pk in found if (sha, options) in mine]
+    return min(same)[1] if same else None

@@ -16,6 +16,8 @@ from jobs import leases
 from lightcurves.folding import unpack_fold
 from submissions.lookalikes import find_lookalikes
 from submissions.models import LightCurve, Prediction, Stage, Status, Submission
+from submissions.ranking import join_queue, rare_classes
+from submissions.review.second_look import doubt
 
 log = logging.getLogger(__name__)
 
@@ -27,27 +29,28 @@ def prelabel_waiting() -> bool:
     """Answer the first waiting submissions, single uploads first. False if there were none."""
     version, model = active_model()
     waiting = Submission.with_trials.filter(stage=Stage.PREDICT).order_by("lane", "id").defer("search")
-    rows = leases.claim(waiting.select_related("star"), limit=CLAIMED)
+    rows = leases.claim(waiting, limit=CLAIMED)
     if not rows:
         return False
     with leases.working_on(rows, at_most=TIME_LIMIT):
         if leases.exhausted(rows[0]):
-            _give_up(rows[0])
+            _give_up(rows[0], version)
             return True
         answers = _answers(model, rows)
-        lookalikes = [find_lookalikes(bytes(row.signature), but=row.star_id) for row in rows]
+        lookalikes = {row.pk: find_lookalikes(bytes(row.signature), but=row.star_id) for row in rows}
         with transaction.atomic():
-            ours = set(leases.held(*rows).select_for_update().values_list("pk", flat=True))
-            for row, similar in zip(rows, lookalikes, strict=True):
-                if row.pk in ours:
-                    row.lookalikes = similar
-                    _record(row, answers[row.pk], version, model.device)
+            rare = rare_classes()
+            # Read anew: a curator may have decided one that was only being labelled again.
+            ours = leases.held(*rows).select_related("star", "review").defer("search").order_by("pk")
+            for row in ours.select_for_update(no_key=True, of=["self"]):
+                row.lookalikes = lookalikes[row.pk]
+                _record(row, answers[row.pk], version, model.device, rare)
     return True
 
 
 def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer]]:
     """By submission, then by light curve."""
-    curves = LightCurve.objects.filter(submission__in=rows, drawn=True).defer(None).defer("points", "summary")
+    curves = LightCurve.objects.filter(submission__in=rows, drawn=True).defer(None).defer("points", "summary", "preview")
     folded, pictures = [curve for curve in curves if curve.fold], [curve for curve in curves if not curve.fold]
     given = model.predict([unpack_fold(bytes(curve.fold)) for curve in folded], explain=True) if folded else []
     if pictures and "image" in model.networks:
@@ -58,12 +61,16 @@ def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer
     return answers
 
 
-def _record(submission: Submission, bands: dict[int, Answer], version: ModelVersion, device: str) -> None:
+def _record(
+    submission: Submission, bands: dict[int, Answer], version: ModelVersion, device: str, rare: list[str]
+) -> None:
     if not bands:
-        _give_up(submission, "The active model has no image network, so it cannot read a picture. Send the points.")
+        _give_up(
+            submission, version, "The active model has no image network, so it cannot read a picture. Send the points."
+        )
         return
     answer = combine(list(bands.values()))
-    prediction = Prediction.objects.create(
+    submission.prediction = prediction = Prediction.objects.create(
         submission=submission,
         model=version,
         device=device,
@@ -72,15 +79,14 @@ def _record(submission: Submission, bands: dict[int, Answer], version: ModelVers
         answer=answer.to_json(),
         bands={str(index): band.to_json() for index, band in bands.items()},
     )
-    if submission.status == Status.PROCESSING:
-        submission.status = Status.IN_REVIEW
-    leases.release(
-        submission, stage="", status=submission.status, prediction=prediction, lookalikes=submission.lookalikes
-    )
+    changes = {"prediction": prediction, "predicted_by": version, "lookalikes": submission.lookalikes}
+    leases.release(submission, stage="", doubt=doubt(submission), **changes, **join_queue(submission, prediction, rare))
 
 
-def _give_up(submission: Submission, why: str = "The model failed on this curve three times.") -> None:
+def _give_up(
+    submission: Submission, version: ModelVersion, why: str = "The model failed on this curve three times."
+) -> None:
     """One that was only to be labelled again keeps its state and its earlier prediction."""
     log.error("Submission %s got no prediction: %s", submission.pk, why)
     failure = {"status": Status.FAILED, "error": why} if submission.status == Status.PROCESSING else {}
-    leases.release(submission, stage="", **failure)
+    leases.release(submission, stage="", predicted_by=version, doubt=None, **failure)

@@ -19,6 +19,12 @@ JOBS = {
     "submissions.ingest": "ingest",
     "submissions.ingest_large": "large",
     "submissions.predict": "predict",
+    "submissions.downloads": "large",
+    "submissions.expire": "large",
+    "submissions.accept_batches": "large",
+    "submissions.count": "large",
+    "submissions.unpack": "large",
+    "submissions.announce": "large",
     "catalogue.release": "train",
     "catalogue.lookalikes": "large",
 }

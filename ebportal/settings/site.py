@@ -33,7 +33,6 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.orcid",
     "django_filters",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
 ]

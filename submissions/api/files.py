@@ -1,12 +1,13 @@
 """A submission's files and images, for pages and programs alike: a session or a token opens them."""
 
+import uuid
 from typing import Any
 
 from django.db.models import Q
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -14,10 +15,18 @@ from rest_framework.views import APIView
 
 from accounts.models import User
 from submissions.models import LightCurve, Status, Submission, Upload
+from submissions.trials import living_trials
+
+TRIAL_KEY = OpenApiParameter("key", OpenApiTypes.UUID, description="For a trial: its key.")
 
 
 def readable(request: Request, pk: int) -> Submission:
-    """Anyone may read what was accepted; the rest is for its contributor and the curators."""
+    """Anyone may read what was accepted; the rest is for its contributor and the curators, or a trial's key."""
+    if key := request.query_params.get("key"):
+        try:
+            return get_object_or_404(living_trials(), pk=pk, trial_key=uuid.UUID(key))
+        except ValueError:
+            raise Http404 from None
     allowed = Q(status=Status.ACCEPTED)
     if isinstance(request.user, User):
         allowed = Q() if request.user.is_curator else allowed | Q(contributor=request.user)
@@ -37,7 +46,7 @@ class FileView(APIView):
 
 
 class CurveImage(FileView):
-    @extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
+    @extend_schema(parameters=[TRIAL_KEY], responses={(200, "image/png"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, index: int) -> HttpResponse:
         """The folded curve as the image network sees it."""
         images = LightCurve.objects.filter(submission=readable(request, pk), drawn=True)
@@ -46,7 +55,7 @@ class CurveImage(FileView):
 
 
 class UploadFile(FileView):
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @extend_schema(parameters=[TRIAL_KEY], responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, upload: int) -> FileResponse:
         """The file as it was sent. It is only ever a download, so a browser never runs it."""
         found = get_object_or_404(Upload, submission=readable(request, pk), pk=upload)

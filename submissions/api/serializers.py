@@ -3,11 +3,17 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.reverse import reverse
 
 from lightcurves import ReadOptions
+from submissions.addresses import file_url
 from submissions.claims import CLAIM_FIELDS
+from submissions.downloads import FORMS
 from submissions.models import LightCurve, Prediction, Submission, Upload
+from submissions.review.blinding import hides_prelabel
+
+
+def _url(serializer: serializers.BaseSerializer[Any], name: str, submission: Submission, *place: int | str) -> str:
+    return str(serializer.context["request"].build_absolute_uri(file_url(name, submission, *place)))
 
 
 def _answer(answer: dict[str, Any] | None, prediction: Prediction | None) -> dict[str, Any] | None:
@@ -30,15 +36,19 @@ ANSWER_SCHEMA = {
 
 class LightCurveSerializer(serializers.ModelSerializer[LightCurve]):
     image_url = serializers.SerializerMethodField()
+    downloads = serializers.SerializerMethodField()
     prediction = serializers.SerializerMethodField()
 
     class Meta:
         model = LightCurve
-        fields = ["index", "band", "image_url", "prediction", "summary"]
+        fields = ["index", "band", "image_url", "downloads", "prediction", "summary"]
 
     def get_image_url(self, curve: LightCurve) -> str | None:
-        place = (curve.submission_id, curve.index)
-        return reverse("api:curve-image", place, request=self.context["request"]) if curve.drawn else None
+        return _url(self, "curve-image", curve.submission, curve.index) if curve.drawn else None
+
+    def get_downloads(self, curve: LightCurve) -> dict[str, str]:
+        forms = FORMS if curve.summary.get("quality") else {}
+        return {form: _url(self, "curve-download", curve.submission, curve.index, form) for form in forms}
 
     @extend_schema_field(ANSWER_SCHEMA)
     def get_prediction(self, curve: LightCurve) -> dict[str, Any] | None:
@@ -53,7 +63,7 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
         fields = ["id", "kind", "name", "size", "sha256", "options", "url"]
 
     def get_url(self, upload: Upload) -> str:
-        return reverse("api:upload-file", (upload.submission_id, upload.pk), request=self.context["request"])
+        return _url(self, "upload-file", upload.submission, upload.pk)
 
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
@@ -67,12 +77,19 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             *("id", "created", "batch", "star", "status", "error", "question", "synthetic", "duplicate_of"),
             *CLAIM_FIELDS,
             *("used_period", "used_epoch", "period_error", "epoch_error", "suggested_period", "warnings"),
-            *("label", "label_evidence", "prediction", "lookalikes", "light_curves", "uploads"),
+            *("label", "label_evidence", "review", "prediction", "lookalikes", "light_curves", "uploads"),
         ]
 
     @extend_schema_field(ANSWER_SCHEMA)
     def get_prediction(self, submission: Submission) -> dict[str, Any] | None:
         return _answer(submission.prediction.answer if submission.prediction else None, submission.prediction)
+
+    def to_representation(self, submission: Submission) -> dict[str, Any]:
+        shown = super().to_representation(submission)
+        if hides_prelabel(submission, self.context["request"].user):
+            curves = [curve | {"prediction": None} for curve in shown["light_curves"]]
+            return shown | {"prediction": None, "lookalikes": [], "light_curves": curves}
+        return shown
 
 
 class UploadRequest(serializers.ModelSerializer[Submission]):

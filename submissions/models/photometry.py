@@ -39,7 +39,7 @@ class WithoutArrays(models.Manager["LightCurve"]):
     """The arrays may be many megabytes, so they load on first use, or all at once with `.defer(None)`."""
 
     def get_queryset(self) -> models.QuerySet["LightCurve"]:
-        return super().get_queryset().defer("points", "fold", "image")
+        return super().get_queryset().defer("points", "fold", "image", "preview")
 
 
 class LightCurve(models.Model):
@@ -52,6 +52,7 @@ class LightCurve(models.Model):
     points = models.BinaryField(default=b"", help_text="For `lightcurves.storage.unpack`; empty for a picture.")
     fold = models.BinaryField(default=b"", help_text="For `unpack_fold`; empty if it could not be folded.")
     image = models.BinaryField(default=b"", help_text="The PNG that the image network reads.")
+    preview = models.BinaryField(default=b"", help_text="The thinned points to plot, as JSON; empty if they are few.")
     drawn = models.BooleanField(default=False, help_text="Whether it has an image.")
 
     objects: ClassVar[WithoutArrays] = WithoutArrays()

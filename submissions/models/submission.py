@@ -65,6 +65,7 @@ class Submission(Claim, Queued, Leased):
     synthetic = models.BooleanField(default=False)
     credit = models.CharField(max_length=500, blank=True, help_text="Given by a release, in the contributor's place.")
     split = models.CharField(max_length=5, choices=Split, blank=True, help_text="Given by a release.")
+    star_uid = models.UUIDField(null=True, blank=True, db_index=True, help_text="Given by a release.")
     name_key = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
 
     status = models.CharField(max_length=12, choices=Status, default=Status.PROCESSING)
@@ -81,6 +82,7 @@ class Submission(Claim, Queued, Leased):
     depth = models.FloatField(null=True, blank=True)  # of the primary eclipse in the best band, as a fraction
     search = models.JSONField(null=True, blank=True, help_text="The period search: candidates, periods, power.")
     warnings = models.JSONField(default=list, blank=True, help_text="About the whole star; each band has its own too.")
+    readings = models.JSONField(default=dict, blank=True, help_text="Of a trial: how each upload was read, by its id.")
     duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="duplicates")
     signature = models.BinaryField(default=b"", help_text="The shape of the best band, for finding look-alikes.")
     lookalikes = models.JSONField(default=list, blank=True, help_text="Ids of similar confirmed stars.")
@@ -95,6 +97,7 @@ class Submission(Claim, Queued, Leased):
     class Meta:
         indexes = [
             models.Index("stage", "lane", "id", condition=~Q(stage=""), name="submissions_waiting"),
+            models.Index("created", condition=Q(trial_key__isnull=False), name="trials_by_age"),
             models.Index("status", "id", name="submissions_by_status"),
             models.Index("contributor", "id", name="submissions_by_contributor"),
             *QUEUE_INDEXES,
