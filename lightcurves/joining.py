@@ -106,7 +106,7 @@ def _segments(parts: Sequence[LightCurve]) -> np.typing.NDArray[np.str_] | None:
     """Each point's segment. Two products of one sector, such as SPOC's and QLP's, share no zero point."""
     if all(part.segment is None for part in parts):
         return None
-    fluxes = list(dict.fromkeys(p.columns.get("value") for p in parts if p.segment is not None and p.format))
+    fluxes = list(dict.fromkeys(p.columns.get("value") for p in parts if p.segment is not None))
     labels = []
     for part in parts:
         column = part.columns.get("value")

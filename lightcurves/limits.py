@@ -7,6 +7,8 @@ MAX_POINTS = 3_000_000  # rows of a file, and points of a joined curve
 MAX_COLUMNS = 5_000
 MAX_CELLS = 60_000_000  # rows times columns
 MAX_BANDS = 64
+MAX_MANIFEST_BYTES = 128 * 2**20
+MAX_MANIFEST_LINES = 1_000_000
 
 
 def check_bytes(size: int) -> None:

@@ -5,7 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+from lightcurves.limits import MAX_MANIFEST_BYTES, MAX_MANIFEST_LINES
 from lightcurves.notices import LightCurveError, ReadError
 from lightcurves.numerals import parse_number, to_number
 
@@ -55,27 +57,37 @@ def read_rows(data: bytes, name: str) -> list[Row]:
     """The rows of a manifest, however a spreadsheet saved it. `name` is for messages."""
     from charset_normalizer import from_bytes
 
+    if len(data) > MAX_MANIFEST_BYTES or max(data.count(b"\n"), data.count(b"\r")) > MAX_MANIFEST_LINES:
+        limits = f"{MAX_MANIFEST_LINES:,} lines and {MAX_MANIFEST_BYTES // 2**20} MB"
+        raise ReadError(f"{name} is past the limit of {limits} for a manifest. Split it.")
     text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
-    try:
-        for delimiter in ",;\t|":
-            records = _records(text, delimiter)
-            for line, cells in records:
-                keys = [_key(cell) for cell in cells]
-                if "file" in keys:
-                    return list(_rows(keys, records, name, line))
-                if line > TITLE_LINES:
-                    break
-    except csv.Error as error:
-        raise ReadError(f"{name} cannot be read as CSV ({error}). Look for a quotation mark left open.") from error
+    lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
+    for delimiter in ",;\t|":
+        records = _records(lines, delimiter)
+        for line, cells in islice(records, TITLE_LINES):
+            if "file" in (keys := [_key(cell[:80]) for cell in cells or ()]):
+                if twice := [key for key in FIELDS if keys.count(key) > 1]:
+                    raise ReadError(f'{name}, line {line}: two columns are called "{twice[0]}". Remove or rename one.')
+                return [row for line, cells in records if (row := _row(keys, line, cells))]
     raise ReadError(f'{name} has no column "file". A manifest is a CSV whose header names "file" and other fields.')
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        yield line, [cell.strip() for cell in cells]
-        line = reader.line_num + 1
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each record's line and cells. A quotation mark left open costs its own line, which gets None, and no other."""
+    done = 0
+    while done < len(lines):
+        start, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                yield done + 1, [cell.strip() for cell in cells]
+                done = start + reader.line_num
+        except csv.Error:
+            done += 1
+            # Text after a closing mark, as in `"V523" Cas`, loses nothing when it is read leniently.
+            closed = lines[done - 1].count('"') % 2 == 0 and len(lines[done - 1]) < csv.field_size_limit()
+            lenient = csv.reader(lines[done - 1 : done], delimiter=delimiter, skipinitialspace=True)
+            yield done, [cell.strip() for cell in next(lenient)] if closed else None
 
 
 def _key(heading: str) -> str:
@@ -85,19 +97,23 @@ def _key(heading: str) -> str:
     return OTHER_SPELLINGS.get(key, key)
 
 
-def _rows(keys: list[str], records: Iterator[tuple[int, list[str]]], name: str, header: int) -> Iterator[Row]:
-    if twice := [key for key in FIELDS if keys.count(key) > 1]:
-        raise ReadError(f'{name}, line {header}: two columns are called "{twice[0]}". Remove or rename one.')
-    for line, cells in records:
-        named = {key: value for key, cell in zip(keys, cells, strict=False) if key and (value := _value(key, cell))}
-        remark = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
-        if not any(cells) or remark or _key(named.get("file", "")) == "file":
-            continue
-        if any(cells[len(keys) :]):
-            fault = "the row has more cells than the header. Put quotation marks around text that holds a separator."
-            yield Row(line, {}, fault)
-        else:
-            yield Row(line, named)
+def _row(keys: list[str], line: int, cells: list[str] | None) -> Row | None:
+    """None for what is no row: an empty line, a remark, the header again, or units under it."""
+    if cells is None:
+        return Row(line, {}, "a quotation mark is left open. Close it, or double it if it is part of the text.")
+    named = {key: value for key, cell in zip(keys, cells, strict=False) if key and (value := _value(key, cell))}
+    remark = bool(cells) and cells[0].startswith(("#", "```")) and not any(cells[1:])
+    if remark or all(re.fullmatch(r"[-=\s]*|[(\[].{0,20}[)\]]", cell) for cell in cells):
+        return None
+    if _key(named.get("file", "")[:80]) == "file":
+        return None
+    split_number = any(
+        key in NUMERIC and cell.lstrip("+-").isdigit() and after.isdigit()
+        for key, cell, after in zip(keys, cells, cells[1:], strict=False)
+    )
+    if any(cells[len(keys) :]) or (len(cells) > len(keys) and split_number):
+        return Row(line, {}, "the row has more cells than the header. Put quotation marks around a cell with a comma.")
+    return Row(line, named)
 
 
 def _value(key: str, cell: str) -> str:

@@ -13,9 +13,8 @@ from ebportal.commands.inputs import analysed, entries, light_curve_parameters
 from ebportal.commands.report import Report
 
 if TYPE_CHECKING:
-    from classifier.networks.model import Model
-
     from classifier.networks.answers import Answer
+    from classifier.networks.model import Model
     from lightcurves.stars import Failure, Star
 
 # A batch goes to the networks when it is full, holds many points, or has kept the user waiting.
@@ -50,9 +49,8 @@ def classify(
 
 
 def _load(folder: Path | None) -> "Model":
-    from classifier.networks.model import Model
-
     from classifier.networks.folder import SHIPPED
+    from classifier.networks.model import Model
 
     try:
         return Model.load(folder or SHIPPED)

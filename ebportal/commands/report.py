@@ -1,5 +1,6 @@
 """What `inspect` and `classify` print and export: JSON lines for programs, or a few lines a curve for people."""
 
+import io
 import json
 import re
 import shutil
@@ -29,6 +30,10 @@ class Report:
     code: Literal["wd", "phoebe"]
     failed: bool = False
     stems: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a star's name must not end the run in an ASCII locale
 
     def failure(self, failure: "Failure") -> None:
         from lightcurves import Question

@@ -103,7 +103,8 @@ def _guess(values: FloatArray, hint: Kind | None) -> Kind | None:
     if abs(middle) > FAINTEST or high - low > 15:
         return "flux" if low > 0 or lean < 0 else None
     if 5 < abs(middle) < 24:
-        return "mag" if middle < 0 or (lean > -1.5 and hint != "flux") else hint
+        upright = lean > (0 if high - low > 2 else -0.6)  # a pulsator's magnitudes lean down a little
+        return "mag" if middle < 0 or (upright and hint != "flux") else hint
     if hint:
         return hint
     if 0.5 < middle < 1.3 and low > 0:  # as a normalised flux is

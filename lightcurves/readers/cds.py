@@ -29,8 +29,7 @@ def read(data: bytes) -> list[Sheet]:
             described.append([match[1], match[2] or match[1], *match.groups()[2:]])
         elif described:
             described[-1][-1] += " " + line.strip()
-    noted = len(rules) > 3 and head[rules[2] + 1].lstrip().startswith("Note")
-    start = rules[3 if noted else 2] + 1
+    start = next((i for i in rules[2:-1] if not re.match(r" *(Notes?|References?)\b", head[i + 1])), rules[-1]) + 1
     if not described:
         raise ReadError("its byte-by-byte description lists no columns. Send the whole machine-readable table.")
     spans = [slice(int(first) - 1, int(last)) for first, last, *_ in described]

@@ -108,7 +108,7 @@ def _times(sheet: Sheet, options: ReadOptions, taken: tuple[Column | None, ...])
     if len(usable) > 1:
         # AAVSO's HJD is empty for most observers, and some programs fill a time that they did not compute with zeros.
         counts = {c: np.count_nonzero(_filled(c)) if c.numeric else c.labels.where(bool).sum() for _, c in usable}
-        enough = 0.9 * max(counts.values())
+        enough = 0.99 * max(counts.values())
         best = min(rank for rank, column in usable if counts[column] >= enough)
         equals = [column for rank, column in usable if rank == best]
         return equals if _bands_apart(sheet, equals) else [next(c for c in equals if counts[c] >= enough)]
@@ -127,7 +127,13 @@ def _times(sheet: Sheet, options: ReadOptions, taken: tuple[Column | None, ...])
     julian = [column for column in unknown[:6] if column.numeric and is_julian(_middle(column))]
     if julian:
         return julian[:1]
-    return unknown[1:2] if len(unknown) > 2 and unknown[0].numeric and _counts(unknown[0]) else unknown[:1]
+    return unknown[1:2] if len(unknown) > 2 and unknown[0].numeric and _names_rows(unknown[0]) else unknown[:1]
+
+
+def _names_rows(column: Column) -> bool:
+    """Whether a column is a count of the rows, or the star's number."""
+    values = _filled(column)
+    return _counts(column) or (len(values) > 2 and not np.ptp(values))
 
 
 def _bands_apart(sheet: Sheet, times: list[Column]) -> bool:
@@ -188,6 +194,7 @@ def _by_place(sheet: Sheet, time: Column, free: list[Column]) -> Column:
     if len(after) > 1:
         first, second = _filled(after[0]), _filled(after[1])
         phases = len(first) > 0 and first.min() >= -0.5 and first.max() <= 1 and np.ptp(first) > 0.9
+        phases = phases and first.std() > 0.2  # spread evenly, as a flux is not
         if (phases and _third(after[0], after[1]) != "error") or _third(after[0], after[1]) is None:
             raise _which("its columns have no telling names. Which holds the star's brightness", "value", after)
         if len(second) and len(first) > 2 and not np.ptp(first):

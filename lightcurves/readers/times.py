@@ -26,13 +26,15 @@ SYSTEMS = (
     ("bmjd|mbjd|barycentric modified", "BJD", MJD),
     ("mjd|mjdobs|obsmjd|modified julian", "JD", MJD),
     ("rjd|reduced julian", "JD", 2400000.0),
+    ("excel", "JD", 2415018.5),
+    ("unix", "JD", UNIX),
     ("bjd|barytime|barycentric", "BJD", None),
     ("hjd|jdhel|hel|helio|heliocentric", "HJD", None),
     ("g?jd|jdgeo|julian|geocentric", "JD", None),
 )
 PER_DAY = (
     ("ms|milliseconds?", 86_400_000.0),
-    ("s|secs?|seconds?", 86_400.0),
+    ("s|secs?|seconds?|unix", 86_400.0),
     ("min|minutes?", 1440.0),
     ("h|hrs?|hours?", 24.0),
     ("yr|years?", 1 / 365.25),
@@ -82,7 +84,8 @@ def parse_clock(text: str, units: bool = True) -> Clock:
         return bool(re.search(rf"(?<![a-z])(?:{words})(?![a-z])", text))
 
     system, offset = next(((system, zero) for words, system, zero in SYSTEMS if says(words)), (None, None))
-    system = "HJD" if system == "JD" and says("heliocentric") else system
+    if system == "JD":
+        system = "HJD" if says("heliocentric|hjd") else "BJD" if says("barycentric|bjd") else system
     if stated := re.search(rf"(?<![\d.]){_OFFSET}", text):
         offset = float(re.sub("[ ,]", "", stated[1]))
     elif offset is not None and (further := re.search(r"jd\W{0,2}[-−–] ?(\d{3,5}(?:\.\d+)?)", text)):
@@ -110,6 +113,7 @@ def read_times(sheet: Sheet, column: Column, survey: Survey, options: ReadOption
     middle = float(finite[len(finite) // 2])
     # An empty time is often written as 0 or -99.
     stray = (numbers.values <= 0) & (middle > 1000 and finite[finite > 0][0] > middle / 2)
+    stray |= (numbers.values <= -9999) & (abs(middle) < 1000) & (numbers.values % 1 == 0)  # ends a list for WD
     if is_julian(middle):
         wrong = (numbers.values < 2_300_000) | (numbers.values > 2_600_000)
         stray |= wrong & ((wrong & ~stray).mean() < 0.02)
@@ -130,6 +134,9 @@ def read_times(sheet: Sheet, column: Column, survey: Survey, options: ReadOption
     if len(finite) >= 20 and middle > 30_000 and not (finite * 256 % 1).any() and not (np.diff(finite, 2) == 0).all():
         message = "The times are rounded to 5 minutes or more, which blurs short periods. Use the original times."
         warnings.append(Notice("coarse_times", message))
+    if clock.offset is None and "date" in column.key:
+        message = f'"{column.name}" does not say from when it counts. Give the time system, such as MJD or Excel.'
+        warnings.append(Notice("no_zero_point", message))
     system = "_".join(filter(None, (clock.system, clock.scale))) if clock.system else None
     return Timeline(numbers, stray, "time", system, clock.offset, tuple(warnings))
 

@@ -25,7 +25,7 @@ _MAG = r"(?:mag|mags|magnitudes?|magnitud|magnitudine|helligkeit|kadir)"
 _FLUX = r"(?:flux(?:es)?|flujo|fluss|intensity|counts?)"
 _SORT = (
     r"(?:diff(?:erential)?|delta|d|rel(?:ative)?|norm(?:ali[sz]ed)?|cal(?:ibrated)?|inst(?:rumental)?|app(?:arent)?"
-    r"|obs(?:erved)?|std|psf|ap(?:er)?|var|target|corr?(?:ected)?)"
+    r"|obs(?:erved)?|std|psf|ap(?:er(?:ture)?)?|average|mean|var|target|corr?(?:ected)?)"
 )
 
 
@@ -48,11 +48,13 @@ BRIGHTNESS = (
     Brightness(r"raw_flux|fraw|flux_raw", "flux", first_wins=True),
     Brightness(r"(?:kspsap|det|sys_rm)_flux(?:_sml|_lag)?", "flux", first_wins=True),
     Brightness(rf"{_SORT}_?{_MAG}|{_MAG}_?{_SORT}|magcal_magdep|mag_auto(?:corr)?|source_amag_t1|delta_m", "mag"),
-    Brightness(rf"{_SORT}_?{_FLUX}|{_FLUX}_?{_SORT}|[mu]jy|fnorm|nflux", "flux"),
+    Brightness(rf"{_SORT}_?{_FLUX}|{_FLUX}_?{_SORT}|[mu]jy|fnorm|nflux|forcediffimflux", "flux"),
     Brightness(rf"(?P<band>{BAND})_?(?:transit_|band_)?{_MAG}|{_MAG}_?(?P<band2>{BAND})", "mag"),
     Brightness(rf"(?P<band>{BAND})_?(?:transit_|band_)?{_FLUX}|{_FLUX}_?(?P<band2>{BAND})", "flux"),
     Brightness(rf"{_MAG}_?\d+", "mag"),
     Brightness(rf"{_FLUX}_?\d+", "flux"),
+    Brightness(r"rel_flux_t1_d?f?n?", "flux", first_wins=True),  # AstroImageJ's normalised and detrended copies
+    Brightness(r"(?P<band>w[1-4])mpro(?:_ep)?", "mag"),  # WISE
     Brightness(r"(?:tfa|pca)\d", "mag", first_wins=True),
     Brightness(r"(?:ifl\d|source_sky_t1)", "flux", first_wins=True),
     Brightness(r"m", "mag"),
@@ -63,7 +65,19 @@ BRIGHTNESS = (
 ERROR = r"e|err|errs|errors?|erro|sig|sigma|unc|uncert(?:ainty)?|std|stdev|sd|rms|s1|fehler|hata|yerr|dy"
 # The error of the column `{}`; those after these are rewritings of its key.
 ERROR_OF = (
-    *("{}_err", "{}err", "{}_error", "{}error", "{}_errors", "{}_unc", "{}_uncertainty", "{}_sigma", "{}_sig", "{}sig"),
+    *(
+        "{}_err",
+        "{}err",
+        "{}_error",
+        "{}error",
+        "{}_errors",
+        "{}_unc",
+        "{}unc",
+        "{}_uncertainty",
+        "{}_sigma",
+        "{}_sig",
+        "{}sig",
+    ),
     *("e_{}", "e{}", "err_{}", "err{}", "error_{}", "sigma_{}", "sig_{}", "sig{}", "s{}", "d{}", "d_{}", "{}_e"),
 )
 ERROR_REWRITES = (
@@ -80,7 +94,9 @@ ERROR_REWRITES = (
     (r"^magnitude$", "mag_err"),
     (r"^magnitude$", "magerr"),
     (r"^\w*flux$", "ferr"),
-    (r"^(?:norm|rel)\w*_flux$", "flux_err"),
+    (r"^(?:norm|rel|raw|corr)\w*_flux$", "flux_err"),
+    (r"^magpsf$", "sigmapsf"),
+    (r"mpro", "sigmpro"),
 )
 WEIGHT = r"w|wt|wgt|weights?"
 BAND_COLUMN = ("band", "filter", "filt", "filtercode", "filter_code", "passband", "bandpass", "phot_filter", "filtro")
