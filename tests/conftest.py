@@ -1,22 +1,10 @@
 """Fixtures for the portal's tests. Files are synthetic; everything that handles them is real."""
 
-import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from rest_framework.test import APIClient
 
-from lightcurves.synthetic import binary
-
-
-def table(star):
-    """A synthetic star as the bytes of a CSV file."""
-    curve = star.curve
-    rows = (f"{t:.6f},{v:.5f},{e:.5f}" for t, v, e in zip(curve.time, curve.value, curve.error, strict=True))
-    return "\n".join([f"time,{curve.kind},error", *rows]).encode()
-
-
-def synthetic(morphology="C", seed=0):
-    return binary(np.random.default_rng(seed), morphology, points=400)
+from tests.synthetic import synthetic, table
 
 
 def api(user=None):

@@ -23,6 +23,8 @@ CONTENT_SECURITY_POLICY = {
 
 UPLOADS_AN_HOUR = env.int("EBPORTAL_UPLOADS_AN_HOUR", 10_000)  # for one account
 TRIALS_AN_HOUR = env.int("EBPORTAL_TRIALS_AN_HOUR", 2_000)  # for one address, without an account
+BATCH_ROWS = env.int("EBPORTAL_BATCH_ROWS", 15_000)  # of one manifest
+BATCH_BYTES = env.int("EBPORTAL_BATCH_MB", 1_000) * 10**6  # of one archive
 
 if PORTAL_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

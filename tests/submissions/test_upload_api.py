@@ -7,7 +7,8 @@ from PIL import Image
 
 from submissions.ingest import ingest_waiting
 from submissions.models import Lane, Stage, Submission
-from tests.conftest import api, synthetic, table
+from tests.conftest import api
+from tests.synthetic import synthetic, table
 
 STAR = synthetic("C")
 
