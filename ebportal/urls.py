@@ -14,5 +14,6 @@ urlpatterns = [
     path("api/v1/", include("ebportal.api")),
     path("accounts/", include("accounts.urls")),
     path("", include("catalogue.urls")),
+    path("review/", include("submissions.views.review.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from submissions import splits
 from submissions.models import Alias, Evidence, Split, Star, Status, Submission
 from submissions.models.star import DISPUTED
+from submissions.ranking import place_again
 from submissions.stars import name_key, names_of
 
 _SHOWN = ("name", "aliases", "ra", "dec", "period", "used_period", "depth", "label", "label_evidence", "synthetic")
@@ -38,6 +39,7 @@ def refresh_star(star: Star) -> None:
     Alias.objects.bulk_create(Alias(star=star, key=key, name=name) for key, name in names.items())
     if (star.ra, star.dec, star.period) != (earlier.ra, earlier.dec, earlier.period) or star.public > earlier.public:
         _keep_split(star, earlier)
+    place_again(star)
 
 
 def _authority(submission: Submission) -> tuple[int, int]:
@@ -60,7 +62,8 @@ def _keep_split(star: Star, earlier: Star) -> None:
     """A new position or period may reveal a twin, and must not hide that a model has learnt the old one."""
     if earlier.ra is not None and not splits.are_twins(star, earlier):
         place = {"ra": earlier.ra, "dec": earlier.dec, "period": earlier.period}
-        Star.objects.get_or_create(merged_into=star, **place, defaults={"name": star.name, "split": star.split})
+        if not star.merged.filter(**place).exists():
+            star.merged.create(name=star.name, split=star.split, **place)
     if (
         star.split == Split.TRAIN
         or not splits.may_judge(star)

@@ -8,12 +8,19 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from accounts.access import IsCurator, signed_in
 from lightcurves import LightCurveError
 from lightcurves.manifest import parse_morphology
 from submissions.models import Evidence, Morphology, Review, Submission
-from submissions.review.decisions import OUTCOMES, decide
+from submissions.review.decisions import OUTCOMES, decide, refold, undo
+
+
+def checked(kind: type[serializers.Serializer[None]], request: Request) -> dict[str, Any]:
+    asked = kind(data=request.data)
+    asked.is_valid(raise_exception=True)
+    return dict(asked.validated_data)
 
 
 class MorphologyChoice(serializers.ChoiceField):
@@ -69,7 +76,31 @@ class Reviews(generics.ListAPIView[Review]):
     def post(self, request: Request, pk: int) -> Response:
         """Decide a submission that no other curator holds. There is no need to hold it first."""
         submission = get_object_or_404(Submission, pk=pk)
-        asked = DecisionSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        review = decide(submission, by=signed_in(request), **asked.validated_data)
+        review = decide(submission, by=signed_in(request), **checked(DecisionSerializer, request))
+        return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)
+
+
+class Undo(APIView):
+    permission_classes = [IsCurator]
+
+    @extend_schema(request=None, responses={201: ReviewSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Take back a submission's last review, by adding another."""
+        review = undo(get_object_or_404(Review, pk=pk), by=signed_in(request))
+        return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)
+
+
+class EphemerisSerializer(serializers.Serializer[None]):
+    period = serializers.FloatField(allow_null=True, help_text="Days. Null has it searched for.")
+    epoch = serializers.FloatField(allow_null=True, default=None, help_text="Left out, it is found from the data.")
+
+
+class Refold(APIView):
+    permission_classes = [IsCurator]
+
+    @extend_schema(request=EphemerisSerializer, responses={201: ReviewSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Have a waiting submission folded and pre-labelled again with another ephemeris."""
+        submission = get_object_or_404(Submission, pk=pk)
+        review = refold(submission, by=signed_in(request), **checked(EphemerisSerializer, request))
         return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)

@@ -27,7 +27,7 @@ class SubmissionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewse
 
     def get_queryset(self) -> QuerySet[Submission]:
         visible = Submission.objects.visible_to(signed_in(self.request))
-        return visible.defer("search").prefetch_related("prediction", "light_curves", "uploads")
+        return visible.defer("search").prefetch_related("star", "prediction", "light_curves", "uploads")
 
     @extend_schema(request=UploadRequest, responses={201: SubmissionSerializer})
     def create(self, request: Request) -> Response:

@@ -38,7 +38,8 @@ class Figures(models.Model):
     """The one row of counts that the dashboard shows. A worker makes them, so that no page counts a large table."""
 
     counted = models.DateTimeField(null=True)
-    due = models.DateTimeField(default=timezone.now)
+    fresh_until = models.DateTimeField(null=True)
+    due = models.DateTimeField(default=timezone.now, help_text="When to count again.")
     values = models.JSONField(default=dict)
 
     class Meta:
@@ -46,3 +47,7 @@ class Figures(models.Model):
 
     def __str__(self) -> str:
         return f"figures of {self.counted}"
+
+    @property
+    def stale(self) -> bool:
+        return self.fresh_until is None or self.fresh_until < timezone.now()

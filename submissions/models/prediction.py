@@ -18,3 +18,8 @@ class Prediction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.morphology} ({self.confidence:.0%})"
+
+    @property
+    def prelabel(self) -> str:
+        """What to set against a claim: `morphology` is the likeliest class even of a star that does not eclipse."""
+        return Morphology.OTHER.value if self.answer["eclipsing"] < 0.5 else self.morphology

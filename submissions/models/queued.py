@@ -25,6 +25,9 @@ class Queued(models.Model):
     reasons = models.JSONField(default=list, editable=False, help_text="For the head start, weightiest first.")
     chief_reason = models.CharField(max_length=15, choices=Reason, blank=True, editable=False)
     clear = models.BooleanField(default=False, editable=False, help_text="Whether the grid may offer it.")
+    prelabel = models.CharField(
+        max_length=5, blank=True, editable=False, help_text="The model's class while it waited."
+    )
     predicted_by = models.ForeignKey(
         "classifier.ModelVersion", models.PROTECT, null=True, editable=False, related_name="+", db_index=False
     )

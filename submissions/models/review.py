@@ -37,6 +37,13 @@ class Review(models.Model):
     way = models.CharField(max_length=11, choices=Way, default=Way.SINGLE)
     before = models.JSONField(default=dict, editable=False, help_text="What it changed in the submission, as it was.")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
+    announced = models.BooleanField(default=False, editable=False, help_text="Whether the mail has dealt with it.")
+
+    class Meta:
+        indexes = [models.Index("id", condition=models.Q(announced=False), name="reviews_to_announce")]
+
+    class Meta:
+        indexes = [models.Index("curator", "id", condition=~models.Q(way="batch"), name="reviews_by_hand")]
 
     def __str__(self) -> str:
         return f"{self.decision} {self.morphology}".strip()

@@ -3,7 +3,8 @@
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
-from submissions.models import Decision, Split, Status, Submission
+from submissions.models import Decision, Reason, Split, Status, Submission
+from submissions.ranking import BLIND_REASONS
 
 UNDECIDED = (Status.PROCESSING, Status.NEEDS_INPUT, Status.IN_REVIEW)
 
@@ -19,6 +20,12 @@ def hides_prelabel(submission: Submission, user: User | AnonymousUser) -> bool:
     if submission.trial_key or submission.status not in UNDECIDED:
         return False
     return user.reviews_blind or is_held_out(submission)
+
+
+def shown_reasons(submission: Submission, user: User) -> list[Reason]:
+    """Why a waiting submission needs a person, as far as this curator may know."""
+    reasons = map(Reason, submission.reasons if submission.status == Status.IN_REVIEW else [])
+    return [reason for reason in reasons if reason in BLIND_REASONS or not hides_prelabel(submission, user)]
 
 
 def saw_prelabel(submission: Submission, user: User) -> bool:

@@ -5,11 +5,13 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import User
 from submissions.curation import refresh_star
 from submissions.intake import reprocess
 from submissions.models import Decision, Evidence, Morphology, Review, Status, Submission, Way
+from submissions.ranking import place_again
 from submissions.review import holds
 from submissions.review.blinding import saw_prelabel
 from submissions.review.second_look import doubt
@@ -52,7 +54,9 @@ def decide(
         _check_waiting(submission)
     changes: dict[str, Any] = {"status": OUTCOMES[decision], "label": "", "label_evidence": ""}
     if decision == Decision.ACCEPT:
-        changes["label"], changes["label_evidence"] = _label(submission, morphology, evidence, comment, way)
+        changes["label"], changes["label_evidence"] = label_for(
+            submission, morphology, evidence=evidence, comment=comment, way=way
+        )
     elif decision == Decision.RETURN:
         changes["error"] = comment or "A curator asks you to check this submission and send it again."
     elif decision == Decision.DEFER and way == Way.SECOND_LOOK:
@@ -68,7 +72,9 @@ def _check_waiting(submission: Submission) -> None:
         raise ValidationError(f"{submission} is not waiting for review: its state is “{state}”.", "decided")
 
 
-def _label(submission: Submission, morphology: str, evidence: str, comment: str, way: Way) -> tuple[str, str]:
+def label_for(
+    submission: Submission, morphology: str, *, comment: str, evidence: str = "", way: Way = Way.SINGLE
+) -> tuple[str, str]:
     """The class to accept, and the evidence for it. A prediction has no say in either."""
     standing = submission.label or submission.morphology
     unstated = Evidence.CATALOGUE if way == Way.BATCH else Evidence.INSPECTED  # in a batch, nobody has looked at it
@@ -93,6 +99,8 @@ def refold(submission: Submission, *, by: User, period: float | None, epoch: flo
     _check_waiting(submission)
     if period is not None and not 0 < period < math.inf:
         raise ValidationError({"period": "A period is a number of days above zero."})
+    if epoch is not None and not math.isfinite(epoch):
+        raise ValidationError({"epoch": "An epoch is a finite number."})
     was = f"period {submission.period or 'none'}, epoch {submission.epoch or 'none'}"
     comment = f"Period {period or 'searched for'}, epoch {epoch or 'from the data'}; given before: {was}."
     review = record(submission, {"period": period, "epoch": epoch}, by=by, decision=Decision.REFOLD, comment=comment)
@@ -107,7 +115,7 @@ def undo(review: Review, *, by: User) -> Review:
     holds.lock(submission, by=by)
     if review.curator != by and not by.is_admin:
         raise PermissionDenied("Only the curator who made a decision, or an admin, may undo it.")
-    if submission.review_id != review.pk or submission.status not in _leads_to(review):
+    if not can_undo(review):
         raise ValidationError(f"{submission} has changed since that review, so it cannot be undone.", "decided")
     undoing = record(submission, review.before, by=by, decision=Decision.UNDO, undoes=review)
     if review.decision == Decision.REFOLD:
@@ -115,15 +123,27 @@ def undo(review: Review, *, by: User) -> Review:
     return undoing
 
 
-def _leads_to(review: Review) -> tuple[Status, ...]:
+def can_undo(review: Review) -> bool:
+    """Whether the submission is still as the review left it. A settlement spans several, so it cannot be undone."""
+    submission = review.submission
+    if submission.review_id != review.pk:
+        return False
     if review.decision == Decision.REFOLD:
-        return Status.PROCESSING, Status.IN_REVIEW, Status.NEEDS_INPUT, Status.FAILED
-    return (OUTCOMES.get(review.decision, Status.ACCEPTED),)
+        return submission.status != Status.WITHDRAWN
+    read_again = review.decision == Decision.RETURN and submission.prediction_id is None
+    return submission.status == OUTCOMES.get(review.decision) and not read_again
+
+
+def last_review(curator: User) -> Review | None:
+    """What the curator would undo next."""
+    own = Review.objects.filter(~Q(way=Way.BATCH), curator=curator, undoes=None, undone_by=None)
+    return own.select_related("submission__prediction", "submission__star").order_by("id").last()
 
 
 def record(submission: Submission, changes: dict[str, Any], *, by: User, **details: Any) -> Review:
     """Change a locked submission, add the review that says so, and bring its star up to date."""
-    review = Review(submission=submission, curator=by, saw_prelabel=saw_prelabel(submission, by), **details)
+    review = Review(submission=submission, curator=by, **details)
+    review.saw_prelabel = review.way != Way.BATCH and saw_prelabel(submission, by)
     review.before = {field: getattr(submission, field) for field in (*changes, "review_id")}
     was_accepted = submission.status == Status.ACCEPTED
     for field, value in changes.items():
@@ -139,4 +159,6 @@ def record(submission: Submission, changes: dict[str, Any], *, by: User, **detai
     submission.save(update_fields={*changes, "review_id", "held_by", "held_until", "doubt", "star"})
     if submission.star and (was_accepted or submission.status == Status.ACCEPTED):
         refresh_star(submission.star)
+    elif submission.star and review.undoes:
+        place_again(submission.star)
     return review

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -39,24 +40,19 @@ def holder(submission: Submission) -> User | None:
     return submission.held_by if submission.held_until and submission.held_until > timezone.now() else None
 
 
-def open_to(user: User, rows: QuerySet[Submission]) -> QuerySet[Submission]:
-    """Those of `rows` that this curator may take."""
-    rows = rows.filter(Q(held_by=None) | Q(held_by=user) | Q(held_until__lte=timezone.now()))
-    return rows.exclude(contributor=user) if _has_curator_besides([user.pk]) else rows
-
-
+@transaction.atomic
 def take(rows: QuerySet[Submission], *, by: User, limit: int = 1) -> list[int]:
-    """Hold the first free ones of `rows` in place of whatever the curator held. Their ids, in order."""
-    while True:
-        free = open_to(by, rows)
-        wanted = list(free.values_list("pk", flat=True)[:limit])
-        # Another curator may have chosen the same rows; only one UPDATE still matches them.
-        if not wanted or free.filter(pk__in=wanted).update(held_by=by, held_until=timezone.now() + HOLD):
-            break
-    mine = Submission.objects.filter(held_by=by)
-    mine.exclude(pk__in=wanted).update(held_by=None, held_until=None)
-    held = set(mine.values_list("pk", flat=True))
-    return [pk for pk in wanted if pk in held]
+    """Hold the first of `rows` that this curator may decide, in place of whatever they held. Their ids, in order."""
+    now = timezone.now()
+    free = rows.filter(Q(held_by=None) | Q(held_by=by) | Q(held_until__lte=now))
+    if _has_curator_besides([by.pk]):
+        free = free.exclude(contributor=by)
+    # A row that is locked is being taken or decided by someone else.
+    locked = free.select_for_update(skip_locked=True, no_key=True, of=["self"])
+    taken = list(locked.values_list("pk", flat=True)[:limit])
+    let_go(by=by)
+    Submission.objects.filter(pk__in=taken).update(held_by=by, held_until=now + HOLD)
+    return taken
 
 
 def renew(*, by: User) -> None:
