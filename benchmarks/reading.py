@@ -18,6 +18,7 @@ from astropy.table import Table
 from lightcurves import read_bytes
 
 SECONDS = 2.0  # spent on each file
+SUFFIXES = (("", "mag"), ("_ERR", "error"))
 
 
 def survey(points: int) -> Table:
@@ -43,9 +44,6 @@ def tess(points: int) -> bytes:
     out = io.BytesIO()
     fits.HDUList([fits.PrimaryHDU(), hdu]).writeto(out)
     return out.getvalue()
-
-
-SUFFIXES = (("", "mag"), ("_ERR", "error"))
 
 
 def files() -> Iterator[tuple[str, str, bytes]]:

@@ -9,6 +9,8 @@ from lightcurves.notices import ReadError
 from lightcurves.readers.sheet import parsing
 
 MOST_MEMBERS = 2000
+CELL_PARTS = ("xl/worksheets/", "xl/media/", "xl/charts/", "xl/calcChain")  # read row by row, or not at all
+MOST_OTHER_BYTES = 32 * 2**20  # of a workbook's styles and texts, which are held whole in memory
 
 
 def unwrap(data: bytes) -> bytes:
@@ -34,6 +36,8 @@ def _unzip(data: bytes, nested: bool = False) -> bytes:
         if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.infolist()):
             raise ReadError("it is compressed by an unusual method. Unpack it, or use ordinary zip or gzip.")
         if "[Content_Types].xml" in archive.namelist():
+            if sum(m.file_size for m in members if not m.filename.startswith(CELL_PARTS)) > MOST_OTHER_BYTES:
+                raise ReadError("this workbook holds too much besides its cells. Save the table as CSV.")
             for member in members:
                 with archive.open(member) as stream:
                     while stream.read(2**20):  # fails where a member understates its size

@@ -25,13 +25,15 @@ def quantiles(values: FloatArray, *shares: float) -> list[float]:
 
 def placeholders(values: FloatArray, kind: Kind | None) -> Mask:
     """Values that stand for "not measured": rows of nines or zero far from the rest, and impossible magnitudes."""
-    nearest = PLACEHOLDERS[np.searchsorted(PLACEHOLDERS, values - 1e-5).clip(max=len(PLACEHOLDERS) - 1)]
-    suspect = np.abs(values - nearest) < 1e-5
+    nearest = PLACEHOLDERS[
+        np.searchsorted(PLACEHOLDERS, values - 1e-7 * np.abs(values)).clip(max=len(PLACEHOLDERS) - 1)
+    ]
+    suspect = np.abs(values - nearest) <= 1e-7 * np.abs(nearest)  # as near as single precision comes
     absurd = np.abs(values) > (FAINTEST if kind == "mag" else 1e29)
-    rest = values[~(suspect | absurd) & np.isfinite(values)]
-    if not suspect.any() or not len(rest):
+    absurd |= (values != 0) & (np.abs(values) < 1e-100)
+    if not suspect.any() or not len(rest := values[~(suspect | absurd) & np.isfinite(values)]):
         return absurd
-    low, high = quantiles(rest, 0, 1)
+    low, high = rest.min(), rest.max()
     margin = max(high - low, 1.0 if kind == "mag" else 0)
     far = (values < low - margin) | (values > high + margin)
     return absurd | (suspect & (far | ((values <= 0) & (kind == "flux" and low > 0.02 * high))))

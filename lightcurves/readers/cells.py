@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, takewhile
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ HEAD_LINES = 5000  # how far down a table may start
 HEAD_ROWS = 300  # lines, other than comments, in which its layout is sought
 LONGEST_LINE = 2**20  # bytes
 BATCH_CELLS = 20_000
-LARGE = 2**21  # bytes from which Arrow's parser repays loading it
+LARGE = 2**16  # bytes from which Arrow's parser is worth loading
 JOINT = "\x1f"
 
 
@@ -36,7 +37,9 @@ def count_lines(data: bytes) -> int:
     for start in range(0, len(data) - LONGEST_LINE, LONGEST_LINE):
         if all(data.find(end, start, start + LONGEST_LINE) < 0 for end in b"\n\r"):
             raise ReadError("it has a line of over a million characters. A table has one line for each point.")
-    count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10)) or data.count(b"\r")
+    octets = np.frombuffer(data, np.uint8)
+    blocks = [octets[start : start + LONGEST_LINE] for start in range(0, len(data), LONGEST_LINE)]
+    count = max(sum(int(np.count_nonzero(block == end)) for block in blocks) for end in b"\n\r")
     check_shape(count - HEAD_LINES)
     return count
 
@@ -64,8 +67,9 @@ class Cells:
 
 def separated(data: bytes, layout: Layout) -> Cells:
     """The rows of a table with separators."""
-    check_shape(count_lines(data) - HEAD_LINES, len(layout.names))
-    if len(data) > LARGE and (cells := _regular(data, layout)):
+    count = count_lines(data)
+    check_shape(count - HEAD_LINES, len(layout.names))
+    if len(data) > LARGE and (cells := _regular(data, layout, count - layout.start)):
         return cells
     if b'"' in data:
         lines = lines_of(data, layout.start)
@@ -83,7 +87,8 @@ def fixed_width(data: bytes, start: int, spans: Sequence[slice], names: list[str
     check_shape(count_lines(data) - HEAD_LINES, len(names))
     lines = takewhile(lambda line: not line.startswith("-----"), lines_of(data, start))
     layout = Layout("", start, names, units, numeric=[], decimal=None, sample=[], notes="")
-    return gather(([line[span] for span in spans] if line.strip() else [] for line in lines), layout)
+    cut = itemgetter(*spans, slice(0))  # one more, so that even one column comes as a tuple
+    return gather((list(cut(line)[:-1]) if not line.isspace() else [] for line in lines), layout)
 
 
 def gather(rows: Iterator[list[str]], layout: Layout) -> Cells:
@@ -91,6 +96,7 @@ def gather(rows: Iterator[list[str]], layout: Layout) -> Cells:
     width = len(layout.names)
     chunks: list[list[str]] = [[] for _ in range(width)]
     lines, line, mender = [np.arange(0)], layout.start + 1, _Mender(layout)
+    rows = map(itemgetter(slice(width + 1)), rows)  # one cell too many tells as much as a million
     while batch := list(islice(rows, BATCH_CELLS // width + 1)):
         numbers = np.arange(line, line + len(batch))
         line += len(batch)
@@ -155,19 +161,17 @@ class _Mender:
         return row if self.order is None else [row[i] for i in self.order]
 
 
-def _regular(data: bytes, layout: Layout) -> Cells | None:
-    """The rows of a large table by Arrow, several times faster; None unless every line is a plain row."""
+def _regular(data: bytes, layout: Layout, lines: int) -> Cells | None:
+    """The rows of a large table by Arrow, several times faster; None unless each of its `lines` is a plain row."""
+    offset = max((end.end() for end in islice(re.finditer(rb"\r\n?|\n", data), layout.start)), default=0)
+    if not json.detect_encoding(data).startswith("utf-8") or layout.decimal == "," or data.find(b"#", offset) >= 0:
+        return None
     import pyarrow as pa
     from pyarrow import csv as arrow
 
-    if not json.detect_encoding(data).startswith("utf-8") or layout.decimal == ",":
-        return None
-    offset = max((end.end() for end in islice(re.finditer(rb"\r\n?|\n", data), layout.start)), default=0)
     sample = (layout.sample + [""] * len(layout.names))[: len(layout.names)]
     real = [bool(re.fullmatch(r"-?\d*\.[-+\deE]+", cell)) for cell in sample]
     types = {str(i): pa.float64() if is_real else pa.string() for i, is_real in enumerate(real)}
-    if data.find(b"#", offset) >= 0:
-        return None
     try:
         table = arrow.read_csv(
             pa.BufferReader(pa.py_buffer(data).slice(offset)),
@@ -178,8 +182,13 @@ def _regular(data: bytes, layout: Layout) -> Cells | None:
         )
     except pa.ArrowInvalid:
         return None
+    ending = data[-200:][len(data[-200:].rstrip()) :]
+    if table.num_rows != lines + 1 - max(ending.count(b"\n"), ending.count(b"\r")):
+        return None  # empty lines, or a quotation mark that swallowed some
     columns = [
-        ArrayColumn(name, partial(_floats, cells), unit) if is_real else TextColumn(name, _texts(cells), unit)
+        ArrayColumn(name, partial(_floats, cells), unit)
+        if is_real
+        else TextColumn(name, _texts(cells), unit, decimal=layout.decimal)
         for name, unit, cells, is_real in zip(layout.names, layout.units, table.columns, real, strict=True)
     ]
     return Cells(columns, np.arange(table.num_rows) + layout.start + 1)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lightcurves.limits import check_shape
 from lightcurves.notices import ReadError
 from lightcurves.readers.dates import CLOCK, DATE
 from lightcurves.readers.sheet import NO_VALUE, key_of, read_cell
@@ -57,6 +58,7 @@ def find_layout(head: list[str]) -> Layout:
     content = [i for i, line in enumerate(head) if (text := line.lstrip()) and not text.startswith(COMMENT)]
     separator, sample = _separator([head[i] for i in content])
     width = Counter(map(len, sample)).most_common(1)[0][0]
+    check_shape(0, width)
     typical = [cells for cells in sample if len(cells) == width]
     numeric = [i for i in range(width) if 2 * sum(is_datum(cells[i]) for cells in typical) > len(typical)]
     numeric = numeric if len(numeric) > 1 else [i for i in range(width) if is_datum(typical[-1][i])]

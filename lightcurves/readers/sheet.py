@@ -19,6 +19,7 @@ from lightcurves.numerals import to_number
 
 Mask = NDArray[np.bool_]
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "indef", "-", "--", "---", "–", "—", "...", "?"})
+NO_LABEL = NO_VALUE - {"none"}  # "None" is a filter
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _DECORATION = re.compile(r"^[\"'<>≤≥\s]+|(?:#.*|[\"':]+)$")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ufeff\u200b\ud800-\udfff]")
@@ -183,8 +184,8 @@ class TextColumn(Column):
 
 
 def _label(cell: str) -> str:
-    cell = tidy(cell)
-    return "" if cell.lower() in NO_VALUE - {"none"} else cell.removesuffix(".0")
+    cell = cell if cell.isascii() and cell.isalnum() and len(cell) < 80 else tidy(cell)
+    return "" if cell.lower() in NO_LABEL else cell.removesuffix(".0")
 
 
 def typed_column(name: str, dtype: np.dtype[Any], load: Callable[[], Any], unit: str = "", about: str = "") -> Column:

@@ -88,6 +88,17 @@ def test_a_votable_cannot_make_us_open_another_file(tmp_path):
     assert len(curves(old_style)) == 2
 
 
+def test_a_workbook_with_xml_entities_is_refused():
+    out = io.BytesIO()
+    book = as_workbook(A=[["time", "mag"], [1.5, 12], [2.5, 13]])
+    with zipfile.ZipFile(io.BytesIO(book)) as source, zipfile.ZipFile(out, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b"<worksheet ", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet '))
+    assert len(curves(book)) == 1
+    with pytest.raises(ReadError, match="workbook is damaged"):
+        curves(out.getvalue())
+
+
 def gives_curves_or_a_reading_error(content, **options):
     try:
         found = curves(content, **options)

@@ -45,7 +45,10 @@ def test_every_spelling_gives_the_same_points(spelling):
     assert (curve.kind, curve.first_jd, curve.dropped, curve.warnings) == ("mag", TIME[0], {}, ())
 
 
-@pytest.mark.parametrize("tail", ["", "2455099.5,,0.01,V\n", "# end\n", "2455099.5,<14,0.01,V\n", "the end\n"])
+OPEN = '2455099.5,,0.01,"V\n2455099.6,,0.01,V\n'
+
+
+@pytest.mark.parametrize("tail", ["", "2455099.5,,0.01,V\n", "# end\n", "2455099.5,<14,0.01,V\n", "the end\n", OPEN])
 def test_a_large_file_reads_as_a_small_one_does(monkeypatch, tail):
     content = "title\r\n\r\ntime,mag,error,band\r\n" + rows("{t:.5f},{m:.3f},0.012,V") + tail
     small = one(content)
@@ -222,6 +225,10 @@ def test_bands_become_curves_whether_in_rows_or_in_columns():
     for found in (long, wide):
         assert [(c.band, round(c.value.min())) for c in found] == [("r", 12), ("R", 13)]
     assert [c.error[0] for c in wide] == [0.01, 0.02]
+
+
+def test_a_flux_in_physical_units_is_no_placeholder():
+    assert len(one("time,flux\n" + rows("{t},{f}e-17") + "2455050.1,0\n")) == 60
 
 
 def test_quarters_are_segments_and_nights_are_not():
