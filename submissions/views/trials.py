@@ -100,7 +100,8 @@ def _file(trial: Submission, upload: Upload) -> dict[str, Any]:
                 "choices": list((({given: given} if given and choices else {}) | choices).items()),
             }
         )
-    return {"upload": upload, "read": read, "controls": controls}
+    current = trial.status != Status.FAILED and not trial.question  # else only an earlier reading's columns serve
+    return {"upload": upload, "read": current and read, "controls": controls}
 
 
 @login_not_required

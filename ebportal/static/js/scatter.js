@@ -17,6 +17,21 @@ function ticks(plot, values) {
   return values.map((value) => (decimals > 7 || Math.abs(value) >= 1e8 ? value.toExponential(3) : value.toFixed(decimals)));
 }
 
+/** Round numbers for a logarithmic axis, however far it is zoomed. */
+function logSplits(low, high) {
+  const decades = Math.log10(high / low);
+  const step = 10 ** Math.floor(Math.log10((high - low) / 2));
+  const values = [];
+  if (decades < 0.7) {
+    const stride = step * Math.ceil((high - low) / step / 5);
+    for (let n = 0; n <= 5; n++) values.push((Math.ceil(low / stride) + n) * stride);
+  } else {
+    const leads = decades > 3 ? [1] : [1, 2, 5];
+    for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++) values.push(...leads.map((lead) => lead * 10 ** power));
+  }
+  return values.map((value) => +value.toPrecision(10)).filter((value) => value >= low && value <= high);
+}
+
 export class Scatter {
   /** Each is { name, colour, x, y, error?, hidden?, stray?, line? }. Strays are crosses, and set no limits. */
   layers = [];
@@ -26,10 +41,7 @@ export class Scatter {
   constructor(element, { xLabel, yLabel, xLimits, invert = false, log = false, onPick }) {
     Object.assign(this, { element, xLimits, log, view: { x: log ? [1, 10] : [0, 1], y: [0, 1] } });
     this.readout = Object.assign(document.createElement("span"), { className: "readout" });
-    const logTicks = {
-      filter: (plot, values) => values.map((v) => (values.length < 8 || /^[13]e/.test(v.toExponential()) ? v : null)),
-      values: (plot, values) => values.map((value) => value ?? ""),
-    };
+    const logTicks = { splits: (plot, axis, low, high) => logSplits(low, high), filter: (plot, values) => values, values: (plot, values) => values };
     const width = (plot, labels) => 14 + 7.5 * Math.max(3, ...(labels ?? []).map((label) => label.length));
     const options = () => ({
       padding: [8, 16, 0, 0],
@@ -37,7 +49,7 @@ export class Scatter {
         x: { time: false, distr: log ? 3 : 1, range: () => this.view.x },
         y: { dir: invert ? -1 : 1, range: () => this.view.y },
       },
-      axes: [{ label: xLabel, size: 26, space: 64, values: ticks, ...(log && { ...logTicks, space: 1 }) }, { label: yLabel, size: width, values: ticks }],
+      axes: [{ label: xLabel, size: 26, space: 64, values: ticks, ...(log && logTicks) }, { label: yLabel, size: width, values: ticks }],
       series: [{}, { paths: () => null, points: { show: false } }],
       cursor: { points: { show: false }, drag: { x: true, y: true, uni: 25, dist: 5, setScale: false } },
       hooks: {
@@ -84,6 +96,7 @@ export class Scatter {
       const middle = (low + high) / 2 + (PANS[event.key] ?? 0) * (high - low);
       const half = ((ZOOMS[event.key] ?? 1) * (high - low)) / 2;
       const x = [middle - half, middle + half];
+      if (half < 1e-7 || half > (this.log ? 15 : 1e7)) return;
       this.#show({ ...this.view, x: this.log ? x.map(Math.exp) : x });
     } else return;
     event.preventDefault();
