@@ -36,7 +36,7 @@ class Ranking:
 def rank(bands: Sequence[Series], span: float) -> Ranking:
     """Search the curve as it is. If drifts, spots or pulsation may have outshone the eclipses, search without them."""
     plain = _rank(bands, span)
-    if not plain.trials or plain.trials[0].explained > 0.95:
+    if not plain.trials or plain.trials[0].explained > 0.9:
         return plain
     best, points = plain.trials[0], sum(map(len, bands))
     unbroken = points > DENSE and np.mean(np.diff(max(bands, key=len).time) > 0.25) < 0.1 / max(points / span, 10)
@@ -66,7 +66,9 @@ def _is_news(ranking: Ranking, old: Trial, span: float) -> bool:
 
 
 def is_significant(bands: Sequence[Series], trial: Trial) -> bool:
-    return trial.gain > SIGNIFICANT * min(redundancy(bands), 3) and trial.explained > 0
+    # A narrow eclipse holds much of the variance in few points, which absolute misses undervalue.
+    gain = max(trial.gain, 0.2 * trial.explained * sum(map(len, bands)))
+    return gain > SIGNIFICANT * min(redundancy(bands), 3) and trial.explained > 0
 
 
 def harmonic(one: float, other: float, span: float) -> bool:

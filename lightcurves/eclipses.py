@@ -56,7 +56,10 @@ def find_eclipses(phase: FloatArray, flux: FloatArray, sigma: float) -> tuple[Ec
         whole = len(phase) // block * block
         phase, flux = (values[:whole].reshape(-1, block).mean(axis=1) for values in (phase, flux))
         sigma /= block**0.5
-    centre, width = _strongest_dip(phase, running_median(flux, 1))
+    smooth = running_median(flux, 1)
+    # Two or three wild points side by side must not outweigh a shallow eclipse of many.
+    floor = min(np.partition(smooth, 4)[4], smooth.mean() - 6 * sigma)
+    centre, width = _strongest_dip(phase, np.maximum(smooth, floor))
     first = _measure(phase, flux, sigma, block, centre, 0.8 * width, 2.0, free=True)
 
     onward = (phase - first.phase) % 1
@@ -147,11 +150,12 @@ def _second_dips(phase: FloatArray, flux: FloatArray, half_width: float) -> tupl
             before = (sums[i] - sums[i - left]) / left
             after = (sums[i + size + right] - sums[i + size]) / right
             shoulder = min(before, after)
-            strength = (shoulder - (sums[i + size] - sums[i]) / size) / np.sqrt(1 / size + 1 / (left + right))
+            drop = shoulder - (sums[i + size] - sums[i]) / size
+            strength = drop / np.sqrt(1 / size + 1 / (left + right))
             centre = (phase[i] + phase[i + size - 1]) / 2
             if strength > opposite[0] and abs(centre - 0.5) < 0.01 + 0.25 * half_width:
                 opposite[0], opposite[1], opposite[2] = strength, centre, width
-            if strength > anywhere[0] and size > 2 and np.median(flux[i : i + size]) < shoulder - strength / size:
+            if strength > anywhere[0] and size > 3 and np.median(flux[i : i + size]) < shoulder - drop / 2:
                 anywhere[0], anywhere[1], anywhere[2] = strength, centre, width
         size += 1 + size // 3
     return opposite, anywhere

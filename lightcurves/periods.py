@@ -146,8 +146,8 @@ def _suggestion(given: float, better: float, *, certain: bool) -> Suggestion:
 
 
 def _beyond_doubt(bands: Sequence[Series], given: Trial, span: float) -> bool:
-    """Whether a long survey folds so well, and so much better than at the usual aliases, that no search could beat it."""
-    if given.explained > 0.97:
+    """Whether the curve folds so well, and better than at the usual aliases, that a search would be wasted."""
+    if given.explained > 0.9 and span > 10:
         return True
     if span < 300 or given.explained < 0.4 or given.gain < 3 * RIVAL**2:
         return False
@@ -172,7 +172,7 @@ def _minimum_recurs(bands: Sequence[Series], trial: Trial, span: float) -> bool:
         )
         if len(np.flatnonzero(dimming > 0.3)) > len(dim):
             dim, seen = set(numbers[dimming > 0.3]), set(numbers)
-    return len(dim) >= max(2, len(seen) / 2) and (len(dim) > 4 or trial.explained > 0.4)
+    return len(dim) >= max(2, len(seen) / 2) and (trial.frequency * span > 20 or trial.explained > 0.4)
 
 
 def _jaggedness(bands: Sequence[Series], period: float) -> float:

@@ -54,6 +54,9 @@ def series(time: FloatArray, flux: FloatArray, error: FloatArray | None) -> Seri
         held = np.add.reduceat(weight, starts)
         time, flux = (np.add.reduceat(weight * values, starts) / held for values in (time, flux))
         weight = held / sizes
+    # One night of a hundred points must not outvote years of single ones.
+    sizes = _cells(time, 1.0)[1]
+    weight = weight * np.repeat(np.minimum(4 * np.median(sizes) / sizes, 1), sizes)
     if len(time) > MOST_POINTS:  # drawn at random, since a regular stride would add aliases of its own
         chosen = np.sort(np.random.default_rng(0).choice(len(time), MOST_POINTS, replace=False))
         time, flux, weight = time[chosen], flux[chosen], weight[chosen]

@@ -13,11 +13,12 @@ from lightcurves.curve import FloatArray
 from lightcurves.photometry import Series
 
 COARSEST = 16  # bins in a cycle
+DISCOUNT = 0.97  # for each halving of the bins: fine enough bins also fit multiples of the period, and its aliases
 SHRINKAGE = 2.0  # the coarser prediction counts for this many points
 
 
 def repetition(bands: Sequence[Series], frequencies: FloatArray, bins: int) -> tuple[FloatArray, FloatArray]:
-    """For each frequency: the gain in log likelihood over a constant, and the share of the variance that is predicted."""
+    """For each frequency: the gain in log likelihood over a constant, and the share of the variance explained."""
     totals = np.sum([_repetition(b.time, b.signal, b.weight, frequencies, bins) for b in bands], axis=0)
     return totals[0], totals[1] / sum(map(len, bands))
 
@@ -41,7 +42,7 @@ def _repetition(
         for i in range(count):
             fine[i] = int((time[i] - time[0]) * frequency * bins)
         predicted[:] = 0
-        size = COARSEST
+        size, credit = COARSEST, 1.0
         while size <= bins:
             shift, mask = int(np.log2(bins // size) + 0.5), size - 1
             sums[:size], weights[:size] = 0, 0
@@ -63,7 +64,7 @@ def _repetition(
                 miss = root[i] * abs(signal[i] - predicted[i])
                 missed, squares = missed + miss, squares + miss**2
             # Absolute misses (a Laplace likelihood), so that a few bad nights do not choose the period.
-            results[0, trial] = max(results[0, trial], count * np.log(unexplained / (missed + 1e-9)))
-            results[1, trial] = max(results[1, trial], count - squares)
-            size *= 2
+            results[0, trial] = max(results[0, trial], credit * count * np.log(unexplained / (missed + 1e-9)))
+            results[1, trial] = max(results[1, trial], credit * (count - squares))
+            size, credit = 2 * size, credit * DISCOUNT
     return results
