@@ -4,6 +4,7 @@ import hashlib
 import io
 import logging
 import tempfile
+import uuid
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ from classifier.networks.folder import SHIPPED, describe, trained_stars
 
 log = logging.getLogger(__name__)
 
+CANDIDATES_KEPT = 5
+
 
 class DamagedModel(Exception):
     """A stored model file is missing, or is not what was written."""
@@ -28,8 +31,18 @@ def active_version() -> ModelVersion:
     return ModelVersion.objects.get(active=True)
 
 
-def register(folder: Path, *, parent: ModelVersion | None = None) -> ModelVersion:
-    """Store a model folder. The database names it only once the stored file has been loaded again."""
+def register(folder: Path) -> ModelVersion:
+    """Add a model that was trained outside this portal, and note the stars that it has seen."""
+    version = store(folder)
+    with transaction.atomic():
+        version.save()
+        known = set(SeenStar.objects.values_list("ra", "dec", "period"))
+        SeenStar.objects.bulk_create(SeenStar(ra=a, dec=d, period=p) for a, d, p in set(trained_stars(folder)) - known)
+    return version
+
+
+def store(folder: Path) -> ModelVersion:
+    """Write a model folder to the file store and load it again. The caller saves the row that names it."""
     from classifier.networks.model import Model  # the web process imports this module, and never Keras
 
     packed = io.BytesIO()
@@ -38,18 +51,18 @@ def register(folder: Path, *, parent: ModelVersion | None = None) -> ModelVersio
             archive.write(path, path.name)
     description = describe(folder)
     version = ModelVersion(
-        parent=parent,
         sha256=hashlib.sha256(packed.getvalue()).hexdigest(),
         description=description,
         metrics=description.get("metrics", {}),
+        card=(folder / "README.md").read_text(encoding="utf-8"),
     )
-    version.archive.save(f"{version.sha256[:16]}.zip", ContentFile(packed.getvalue()), save=False)
-    with unpacked(version) as stored:
-        Model.load(stored)
-    with transaction.atomic():
-        version.save()
-        if parent is None:
-            SeenStar.objects.bulk_create(SeenStar(ra=a, dec=d, period=p) for a, d, p in trained_stars(folder))
+    version.archive.save(f"{uuid.uuid4().hex}.zip", ContentFile(packed.getvalue()), save=False)
+    try:
+        with unpacked(version) as stored:
+            Model.load(stored)
+    except Exception:
+        version.archive.delete(save=False)
+        raise
     return version
 
 
@@ -68,16 +81,35 @@ def unpacked(version: ModelVersion) -> Iterator[Path]:
         yield Path(folder)
 
 
+def lock_versions() -> None:
+    """Until the transaction ends, nobody else activates or prunes one.
+
+    The lock on the oldest row stands for all. NO KEY lets workers go on storing predictions that point to it.
+    """
+    ModelVersion.objects.select_for_update(no_key=True).order_by("pk").values("pk").first()
+
+
 @transaction.atomic
 def activate(version: ModelVersion) -> None:
     """Workers change over before their next batch, and pre-label the waiting submissions again."""
-    list(ModelVersion.objects.select_for_update().order_by("pk").values("pk"))  # two activations take turns
+    lock_versions()
     version.refresh_from_db()
-    if version.damaged or not version.archive:
+    if not version.available:
         raise ValidationError(f"The file of {version} is {'damaged' if version.damaged else 'no longer kept'}.")
-    ModelVersion.objects.filter(active=True).update(active=False)
-    version.active, version.activated = True, timezone.now()
-    version.save(update_fields=["active", "activated"])
+    if not version.active:
+        ModelVersion.objects.filter(active=True).update(active=False)
+        version.active, version.activated = True, timezone.now()
+        version.save(update_fields=["active", "activated"])
+
+
+def prune() -> None:
+    """Remove the files of all but the newest candidates that were never active. Their cards and verdicts stay."""
+    with transaction.atomic():
+        lock_versions()
+        old = list(ModelVersion.objects.filter(activated=None).exclude(archive="").order_by("-pk")[CANDIDATES_KEPT:])
+        ModelVersion.objects.filter(pk__in=[version.pk for version in old]).update(archive="")
+    for version in old:
+        version.archive.delete(save=False)
 
 
 def replace_damaged(version: ModelVersion) -> None:

@@ -44,7 +44,7 @@ def _thinned(fold: Folded) -> Folded:
     return replace(fold, phase=fold.phase[rows], flux=fold.flux[rows], error=error, kept=fold.kept[rows])
 
 
-def _sample(
+def sample(
     examples: Iterable[Example], seed: int, tick: Callable[[], None]
 ) -> tuple[list[Example], list[TrainedStar]]:
     """An even sample of each class and evidence, whose curves keep their weights; and where all the stars are."""
@@ -125,7 +125,7 @@ def finetune(
 
     model = Model.load(base)
     keras.utils.set_random_seed(seed)
-    real, stars = _sample(examples(), seed, tick)
+    real, stars = sample(examples(), seed, tick)
     if not real:
         raise ModelError("There are no labelled curves to learn from.")
     everything = [*real, *simulate(*REHEARSED, seed + 1)]

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from classifier.runs import request_due_run
+
+
+@shared_task(name="classifier.schedule")
+def schedule() -> None:
+    request_due_run()
