@@ -1,0 +1,1 @@
+"""The public, read-only side: browsing, cone search, exports and releases."""

@@ -1,0 +1,91 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_serializer
+from rest_framework import serializers
+from rest_framework.reverse import reverse
+
+from catalogue.records import STAR_COLUMNS
+from catalogue.sample import FIELDS
+from submissions.api.serializers import UploadSerializer
+from submissions.claims import CLAIM_FIELDS
+from submissions.models import LightCurve, Star, Submission
+
+FIELD_CLASSES = {"double": serializers.FloatField, "boolean": serializers.BooleanField}
+
+
+class StarSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    image_url = serializers.SerializerMethodField()
+
+    def get_fields(self) -> dict[str, Any]:
+        columns = {
+            column.name: FIELD_CLASSES.get(column.datatype, serializers.CharField)(
+                help_text=column.description, allow_null=column.datatype == "double"
+            )
+            for column in STAR_COLUMNS
+        }
+        return columns | super().get_fields()
+
+    def get_image_url(self, star: dict[str, Any]) -> str | None:
+        return str(self.context["request"].build_absolute_uri(star["image"])) if star["image"] else None
+
+
+@extend_schema_serializer(many=False)
+class StarPageSerializer(serializers.Serializer[Any]):
+    next = serializers.URLField(allow_null=True)
+    results = StarSerializer(many=True)
+
+
+class DrawnStarSerializer(serializers.ModelSerializer[Star]):
+    class Meta:
+        model = Star
+        fields = FIELDS
+
+
+class StarSampleSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(help_text="How many stars match: exact if `complete`, and else an estimate.")
+    complete = serializers.BooleanField()
+    results = DrawnStarSerializer(many=True)
+
+
+class PublicCurveSerializer(serializers.ModelSerializer[LightCurve]):
+    image_url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = LightCurve
+        fields = ["index", "band", "image_url", "summary"]
+
+    def get_image_url(self, curve: LightCurve) -> str | None:
+        place = (curve.submission_id, curve.index)
+        return reverse("api:curve-image", place, request=self.context["request"]) if curve.drawn else None
+
+
+class PublicSubmissionSerializer(serializers.ModelSerializer[Submission]):
+    light_curves = PublicCurveSerializer(many=True)
+    uploads = UploadSerializer(many=True)
+
+    class Meta:
+        model = Submission
+        fields = [
+            *("id", "created", "credit", "label", "label_evidence", *CLAIM_FIELDS),
+            *("used_period", "used_epoch", "period_error", "epoch_error", "light_curves", "uploads"),
+        ]
+
+
+class LabellingSerializer(serializers.Serializer[Any]):
+    date = serializers.DateTimeField()
+    submission = serializers.IntegerField()
+    decision = serializers.CharField(help_text="`accept`, or `settle` where it ended a dispute.")
+    way = serializers.CharField(help_text="How closely the curator looked.")
+    morphology = serializers.CharField()
+    evidence = serializers.CharField()
+    claimed = serializers.CharField(help_text="The contributor's class.")
+    reference = serializers.CharField()
+    credit = serializers.CharField()
+
+
+class StarProfileSerializer(StarSerializer):
+    submissions = PublicSubmissionSerializer(many=True)
+    history = LabellingSerializer(many=True)
+    lookalikes = StarSerializer(many=True)
+    links = serializers.DictField(child=serializers.URLField())

@@ -1,0 +1,1 @@
+"""Numbered, unchanging copies of the curated set."""

@@ -1,0 +1,13 @@
+"""Under which terms a submission's photometry may be used. Its label is always under `LICENCE`."""
+
+from submissions.models.claim import Claim
+
+LICENCE = "CC BY 4.0"
+LICENCE_ID = "CC-BY-4.0"  # as SPDX calls it
+LICENCE_URL = "https://creativecommons.org/licenses/by/4.0/"
+UNSTATED = "not stated: the source's own terms apply"
+
+
+def photometry_terms(claim: Claim) -> str:
+    """A contributor can license only their own photometry."""
+    return claim.data_licence or (UNSTATED if claim.data_source or claim.data_reference else LICENCE)
