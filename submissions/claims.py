@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
 
 from lightcurves import LightCurveError
@@ -14,6 +14,7 @@ from submissions.models.claim import Claim
 
 CLAIM_FIELDS = [field.name for field in Claim._meta.fields]
 YES_OR_NO = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
+AMERICAN = {"modeled": "modelled", "catalog": "catalogue"}
 
 
 def _parsed(parse: Callable[..., Any], *texts: str) -> Any:
@@ -21,6 +22,18 @@ def _parsed(parse: Callable[..., Any], *texts: str) -> Any:
         return parse(*texts)
     except LightCurveError as error:
         raise ValidationError(str(error)) from error
+
+
+def claim_values(submission: Submission) -> dict[str, Any]:
+    return {name: getattr(submission, name) for name in CLAIM_FIELDS}
+
+
+def explain(error: ValidationError) -> str:
+    """An error as one text, with each wrong field named."""
+    by_field = error.message_dict if hasattr(error, "error_dict") else {NON_FIELD_ERRORS: error.messages}
+    return " ".join(
+        text if name == NON_FIELD_ERRORS else f"{name}: {text}" for name, texts in by_field.items() for text in texts
+    )
 
 
 class NumberField(forms.FloatField):
@@ -36,7 +49,13 @@ class WordField(forms.TypedChoiceField):
     """One of a few words, in any letter case."""
 
     def to_python(self, value: Any) -> str:
-        return str(super().to_python(value)).strip().lower()
+        word = str(super().to_python(value)).strip().lower()
+        return AMERICAN.get(word, word)
+
+    def validate(self, value: Any) -> None:
+        if value and not self.valid_value(value):
+            words = ", ".join(str(word) for word, _ in self.widget.choices if word)
+            raise ValidationError(f'"{value[:40]}" is none of {words}.')
 
 
 class MorphologyField(WordField):

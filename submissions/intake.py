@@ -1,21 +1,28 @@
 """Taking files in, and sending a submission on its way. Nothing is parsed here: that is a worker's job."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import PurePath
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.http import QueryDict
 
+from accounts.limits import charge
 from jobs.leases import RELEASED
 from jobs.nudges import nudge
+from lightcurves import ReadOptions
 from lightcurves.limits import MAX_BYTES
 from submissions.models import Lane, Stage, Status, Submission, Upload
 from submissions.stars import name_key
 
 MAX_FILES = 100
+OPTIONS = [option.name for option in fields(ReadOptions)]
+OPTION_LENGTH = 100
 LARGE_BYTES = 500_000  # about a second's work at worst; anything larger has a worker of its own
 PICTURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 
@@ -42,24 +49,74 @@ def store(file: "File[Any]", *, options: Mapping[str, str] | None = None, soluti
     return upload
 
 
+@contextmanager
+def stored(files: "Sequence[File[Any]]", solutions: "Sequence[File[Any]]", said: QueryDict) -> Iterator[list[Upload]]:
+    """Store a request's files, each with the reading options `said` of it. If the block fails, they are removed."""
+    uploads: list[Upload] = []
+    try:
+        for file, options in zip(files, _options_of_each(said, len(files)), strict=True):
+            uploads.append(store(file, options=options))
+        for file in solutions:
+            uploads.append(store(file, solution=True))
+        yield uploads
+    except ValidationError:
+        discard(uploads)
+        raise
+
+
+def discard(uploads: Iterable[Upload]) -> None:
+    """Remove files from the store that no row names."""
+    for upload in uploads:
+        upload.file.delete(save=False)
+
+
+def checked_option(name: str, value: str) -> str:
+    if len(value) > OPTION_LENGTH or "\0" in value:
+        raise ValidationError({name: f"Write at most {OPTION_LENGTH} characters of plain text."})
+    return value.strip()
+
+
+def _options_of_each(said: QueryDict, count: int) -> list[dict[str, str]]:
+    """An option is given once for all files, or once for each."""
+    options: list[dict[str, str]] = [{} for _ in range(count)]
+    for name in OPTIONS if count else ():
+        values = said.getlist(name)
+        if len(values) not in (0, 1, count):
+            raise ValidationError({name: "Give it once, or once for each file."})
+        if name != "time_system" or len(values) > 1:  # one for all is part of the claim, where it can be mended
+            for chosen, value in zip(options, values * count, strict=False):
+                chosen[name] = checked_option(name, value)
+    return options
+
+
 @transaction.atomic
 def submit(submission: Submission, uploads: Sequence[Upload]) -> Submission:
     """Save a new submission with its stored files, and have it read."""
+    check_files(uploads)
+    _enqueue(submission, uploads)
+    attach(uploads, submission)
+    return submission
+
+
+def check_files(uploads: Sequence[Upload]) -> None:
     if all(upload.kind == Upload.Kind.SOLUTION for upload in uploads):
         raise ValidationError({"file": "Give at least one file with a light curve."})
     if len(uploads) > MAX_FILES:
         raise ValidationError({"file": f"One submission takes at most {MAX_FILES} files."})
-    _enqueue(submission, uploads)
+
+
+def attach(uploads: Sequence[Upload], submission: Submission) -> None:
+    """Make stored files part of a saved submission, at the cost of its contributor's quota."""
     for upload in uploads:
         upload.submission = submission
-    Upload.objects.bulk_create(uploads)
-    return submission
+        upload.save()
+    charge(submission.contributor, sum(upload.size for upload in uploads))
 
 
 @transaction.atomic
-def reprocess(submission: Submission) -> None:
+def reprocess(submission: Submission, *, lane: Lane = Lane.SINGLE) -> None:
     """Save a mended claim or ephemeris, and read the files again. A worker that is still at it loses its lease."""
-    submission.lane = Lane.SINGLE
+    submission.lane = lane
     _enqueue(submission, list(submission.uploads.all()))
 
 
@@ -70,4 +127,5 @@ def _enqueue(submission: Submission, uploads: Sequence[Upload]) -> None:
     for field, value in RELEASED.items():
         setattr(submission, field, value)
     submission.save()
-    nudge(f"submissions.{submission.stage}")
+    if submission.lane != Lane.BATCH:  # a batch nudges once for each slice
+        nudge(f"submissions.{submission.stage}")

@@ -26,6 +26,8 @@ def identify(submission: Submission, period: float | None) -> Star:
     )
     twins = splits.twins(entry, Star.objects.order_by("pk"))
     known = [current(star) for star in twins] + _namesakes(submission, entry)
+    if submission.star_uid:
+        entry.uid, known = submission.star_uid, _as_released(submission, known)
     trains = submission.split == Split.TRAIN or any(star.split == Split.TRAIN for star in known)
     if known:
         star = known[0]
@@ -44,6 +46,15 @@ def current(star: Star) -> Star:
     while star.merged_into:
         star = star.merged_into
     return star
+
+
+def _as_released(submission: Submission, probable: list[Star]) -> list[Star]:
+    """A release says which of its rows are one star and which are not, whatever their names and positions."""
+    uid = submission.star_uid
+    if same := Star.objects.filter(uid=uid).first() or Star.objects.filter(submissions__star_uid=uid).first():
+        return [current(same), *probable]
+    others = Submission.objects.filter(batch=submission.batch_id, star_uid__isnull=False)
+    return [star for star in probable if not others.filter(star=star).exists()]
 
 
 def _namesakes(submission: Submission, entry: Star) -> list[Star]:

@@ -76,3 +76,11 @@ def expire() -> None:
 
     if remove_expired():
         nudge("submissions.expire")
+
+
+@shared_task(name="submissions.retrain")
+def retrain() -> None:
+    from classifier.retraining import train_waiting
+    from submissions.snapshot import curated_curves
+
+    train_waiting(curated_curves)

@@ -27,6 +27,12 @@ class Star(models.Model):
     )
     depth = models.FloatField(null=True, blank=True)  # of the primary eclipse, as a fraction of the maximum flux
 
+    class Meta:
+        indexes = [
+            models.Index(*fields, condition=models.Q(public=True), name=f"stars_by_{fields[0]}")
+            for fields in [("morphology", "id"), ("evidence", "id"), ("period", "id"), ("depth", "id"), ("dec", "ra")]
+        ]
+
     def __str__(self) -> str:
         return self.name
 
