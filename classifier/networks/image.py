@@ -52,9 +52,15 @@ def as_input(images: Images) -> NDArray[np.float32]:
     return images.astype(np.float32)[..., None]
 
 
+def device(network: keras.Model) -> str:
+    """Where its weights lie, and so where it runs: `cpu` or `gpu`."""
+    place = str(network.weights[0].value.device).lower()
+    return "gpu" if any(word in place for word in ("gpu", "cuda", "mps")) else "cpu"
+
+
 def outputs(network: keras.Model, images: Images) -> NDArray[np.float32]:
     """The logarithms of each image's probabilities."""
-    at_once = 16  # A larger batch's feature maps do not fit a processor's cache.
+    at_once = 8 if device(network) == "cpu" else 256  # More feature maps than these do not fit a processor's cache.
     pieces = [network.predict_on_batch(as_input(images[at : at + at_once])) for at in range(0, len(images), at_once)]
     return np.log(np.concatenate([np.zeros((0, len(CLASSES)), np.float32), *pieces]).clip(1e-12))
 

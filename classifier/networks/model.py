@@ -67,9 +67,7 @@ class Model:
 
     @property
     def device(self) -> str:
-        """Where the networks run: `cpu` or `gpu`."""
-        value = next(iter(self.networks.values())).weights[0].value
-        return "gpu" if any(word in str(value.device).lower() for word in ("gpu", "cuda", "mps")) else "cpu"
+        return image.device(next(iter(self.networks.values())))
 
     @property
     def evidence(self) -> str:

@@ -20,8 +20,9 @@ from classifier.networks.simulations import SYNTHETIC, simulate
 from lightcurves.rendering import render
 
 NETWORKS = ("image", "profile")
-BINARIES_SHARE = 0.75  # of variable stars that are sent in: the prior of `eclipsing`
+BINARIES_SHARE = 0.6  # of variable stars that are sent in: the prior of `eclipsing`
 EXPECTED_IMAGE_SHARE = 0.15
+MOST_SIMULATIONS = 18000  # unless more are asked for
 
 Progress = Callable[[str, int, int], None]  # the task, how much of it is done, and of how much
 
@@ -49,7 +50,7 @@ def train(examples: Sequence[Example], recipe: Recipe, progress: Progress = lamb
     geometry = evidence == "modelled"
     binaries = recipe.simulations
     if binaries is None:
-        binaries = min(100 * len(examples), 18000) if geometry else 1500 * ("profile" in recipe.networks)
+        binaries = min(100 * len(examples), MOST_SIMULATIONS) if geometry else 1500 * ("profile" in recipe.networks)
     impostors, everything = max(binaries // 6, min(binaries, 500)), list(examples)
     for done, star in enumerate(simulate(binaries, impostors, recipe.seed), 1):
         everything.append(star)
@@ -148,7 +149,8 @@ def _train_profile(
         (~lessons.binary & synthetic, 0.06),
     ]
     shares = sum((lessons.shares(chosen) * share for chosen, share in groups), np.zeros(len(lessons)))
-    steps = recipe.steps or int(np.clip(len(lessons) // (6 if geometry else 8), 300, 4500))
+    # A catalogue's labels are noisy, and are learnt by heart after a few passes.
+    steps = recipe.steps or int(np.clip(len(lessons) // (6 if geometry else 18), 250, 4500))
 
     keras.utils.set_random_seed(recipe.seed)
     network, judges = profile.build(), lessons[main]
