@@ -40,10 +40,10 @@ class Review(models.Model):
     announced = models.BooleanField(default=False, editable=False, help_text="Whether the mail has dealt with it.")
 
     class Meta:
-        indexes = [models.Index("id", condition=models.Q(announced=False), name="reviews_to_announce")]
-
-    class Meta:
-        indexes = [models.Index("curator", "id", condition=~models.Q(way="batch"), name="reviews_by_hand")]
+        indexes = [
+            models.Index("id", condition=models.Q(announced=False), name="reviews_to_announce"),
+            models.Index("curator", "id", condition=~models.Q(way="batch"), name="reviews_by_hand"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.decision} {self.morphology}".strip()
