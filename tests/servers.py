@@ -22,7 +22,8 @@ class Postgres:
         self.control = shutil.which("pg_ctl", path=os.pathsep.join([os.environ["PATH"], *debian]))
         if self.user:
             shutil.chown(folder, self.user)
-        self.call("initdb", "-o", "--auth=trust --username=postgres --encoding=UTF8 --no-sync")
+        if not (self.folder / "data").exists():  # a benchmark may keep its database between runs
+            self.call("initdb", "-o", "--auth=trust --username=postgres --encoding=UTF8 --no-sync")
 
     def call(self, *words):
         command = [self.control, "--silent", "--pgdata", self.folder / "data", *words]
