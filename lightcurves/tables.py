@@ -34,8 +34,8 @@ def to_table(curve: LightCurve) -> Table:
             table[name].unit = "mag"
     if curve.segment is not None:
         table["segment"] = curve.segment
-    if curve.band:
-        table.meta["BAND"] = curve.band
+    keys = {"BAND": curve.band, "TIMEDEL": curve.exposure, "CROWDSAP": curve.crowding, "FLUXBASE": curve.baseline}
+    table.meta |= {key: value for key, value in keys.items() if value}
     return table
 
 

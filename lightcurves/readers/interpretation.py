@@ -122,7 +122,10 @@ class _Reading:
         series, header = self.series, self.sheet.header
         values = self.values[rows]
         errors = None if self.errors is None or not len(rows) else self._usable(self.errors[rows], warnings)
-        baseline = baseline_of(series.value, values, warnings) if self.kind == "flux" and len(rows) else 0.0
+        baseline = 0.0
+        if self.kind == "flux" and len(rows):
+            stated = to_number(header.get("FLUXBASE", "")) or 0.0  # as `to_table` writes it
+            baseline = stated if 0 < stated < np.inf else baseline_of(series.value, values, warnings)
         used = {"time": series.time, "value": series.value, "error": None if errors is None else series.error}
         used |= {"weight": series.weight, "band": band_column}
         crowding = to_number(header.get("CROWDSAP", ""))
