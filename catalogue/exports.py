@@ -5,8 +5,8 @@ from django.http import StreamingHttpResponse
 
 from catalogue.records import STAR_COLUMNS, all_records
 from catalogue.tables import as_csv, as_votable
-from catalogue.terms import LICENCE
 from submissions.models import Star
+from submissions.terms import LICENCE
 
 DESCRIPTION = f"Eclipsing binaries with curated morphologies, from ebportal. Licence: {LICENCE}."
 

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from catalogue.privacy import without_addresses
 from catalogue.tables import Column
 from submissions.models import Alias, LightCurve, Star
+from submissions.privacy import without_addresses
 
 STAR_COLUMNS = (
     Column("star_id", "char", "The star's id, which is the same in every release.", "meta.id;meta.main"),

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from catalogue.privacy import without_addresses
 from submissions.models import Star
+from submissions.privacy import without_addresses
 
 DRAWN = 1500
 FIELDS = ("id", "name", "ra", "dec", "period", "depth", "morphology")

@@ -1,4 +1,4 @@
-"""What the public may know of one star: only what its accepted submissions say, and no curator's comment."""
+"""What the public may know of one star: what its accepted submissions say, and why a dispute was settled."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from catalogue.privacy import without_addresses
 from catalogue.records import OWN_FIELDS, public_stars, records, with_thumbnails
-from catalogue.terms import photometry_terms
 from submissions.claims import CLAIM_FIELDS
 from submissions.models import Decision, Review, Star, Status, Submission
+from submissions.privacy import without_addresses
 from submissions.stars import current
+from submissions.terms import photometry_terms
 
 MOST_LISTED = 100
 SIMBAD = "https://simbad.cds.unistra.fr/simbad"
@@ -70,6 +70,7 @@ def _history(submissions: list[Submission]) -> list[dict[str, Any]]:
             "way": review.get_way_display(),
             "morphology": review.morphology,
             "evidence": review.evidence,
+            "reason": without_addresses(review.comment) if review.decision == Decision.SETTLE else "",
             "claimed": by_id[review.submission_id].morphology,
             "reference": by_id[review.submission_id].reference,
             "credit": by_id[review.submission_id].credit,

@@ -12,6 +12,8 @@ from lightcurves import LightCurve as Curve
 from lightcurves.ephemeris import Ephemeris, wrapped
 from lightcurves.folding import Folded
 from submissions.models import Submission
+from submissions.privacy import without_addresses
+from submissions.terms import photometry_terms
 
 FRAMES = {"BJD": "SOLARSYSTEM", "HJD": "HELIOCENTRIC"}
 
@@ -41,8 +43,8 @@ def write_table(
         "TIMESYS": scale if dated else "local" if curve.axis == "time" else None,
         "TIMEREF": FRAMES.get(system[:3]),
         "JDREF": 0.0 if dated else None,
-        "CREDIT": submission.data_source or submission.credited_to,
-        "LICENCE": submission.data_licence,
+        "CREDIT": without_addresses(submission.data_source or submission.credited_to),
+        "LICENCE": None if submission.trial_key else photometry_terms(submission),
         "SYNTHET": submission.synthetic or None,
     }
     keys = {key: value for key, value in keys.items() if value not in (None, "")}

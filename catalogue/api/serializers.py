@@ -79,6 +79,7 @@ class LabellingSerializer(serializers.Serializer[Any]):
     way = serializers.CharField(help_text="How closely the curator looked.")
     morphology = serializers.CharField()
     evidence = serializers.CharField()
+    reason = serializers.CharField(help_text="Of a settlement. A curator's other comments are not public.")
     claimed = serializers.CharField(help_text="The contributor's class.")
     reference = serializers.CharField()
     credit = serializers.CharField()

@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from catalogue.privacy import without_addresses
 from lightcurves import LightCurve as Curve
 from lightcurves.storage import unpack
 from submissions.models import LightCurve
+from submissions.privacy import without_addresses
 
 POINTS_AT_ONCE = 200_000
 FACTS = ("axis", "kind", "band", "time_offset", "time_system", "exposure", "crowding", "baseline")

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from catalogue.models import Release
 from catalogue.releases.columns import MANIFEST_COLUMNS
 from catalogue.releases.croissant import croissant
-from catalogue.terms import LICENCE_ID, LICENCE_URL
+from submissions.terms import LICENCE_ID, LICENCE_URL
 
 KEYWORDS = ["eclipsing binary stars", "light curves", "morphological classification", "machine learning"]
 

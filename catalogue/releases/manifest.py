@@ -4,14 +4,14 @@ from bisect import bisect_left, bisect_right
 from typing import Any
 
 from catalogue.models import Entry
-from catalogue.privacy import without_addresses
 from catalogue.releases.columns import MANIFEST_COLUMNS
-from catalogue.terms import photometry_terms
 from classifier.models import SeenStar
 from classifier.networks.folder import SHIPPED, trained_stars
 from submissions.claims import CLAIM_FIELDS
 from submissions.models import Evidence, LightCurve, Morphology, Submission
+from submissions.privacy import without_addresses
 from submissions.splits import TWIN_RADIUS, are_twins
+from submissions.terms import photometry_terms
 
 ALIASES_LENGTH = Submission._meta.get_field("aliases").max_length or 0
 FILES_IN_A_FOLDER = 1000

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalogue.terms import LICENCE
 from submissions.models import Evidence, Morphology, Split
+from submissions.terms import LICENCE
 
 MOST_TERMS = 50  # the manifest has them all; a source that is spelt anew for each star must not fill the datasheet
 SEE_MANIFEST = ("other sources", "see manifest.csv")

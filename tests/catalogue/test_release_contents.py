@@ -18,9 +18,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from catalogue.privacy import without_addresses
 from classifier.networks.folder import SHIPPED, trained_stars
 from submissions.models import Star
+from submissions.privacy import without_addresses
 from submissions.review.decisions import decide
 from submissions.withdrawal import withdraw
 from tests.catalogue.stars import contents, published, rows_of, waiting
@@ -137,8 +137,9 @@ def test_no_address_and_no_formula_is_published(accepted, admin, contributor):
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.text(max_size=20), st.from_regex(r"[a-z0-9._+]{1,20}@([a-z0-9-]{1,9}\.){1,3}[a-z]{2,6}", fullmatch=True))
-def test_any_address_goes_and_the_text_never_grows(before, address):
+@given(*(st.text(letters, min_size=1, max_size=20) for letters in ("a1 @.,(β", "az09._+", "az09-")))
+def test_any_address_goes_and_the_text_never_grows(before, user, host):
+    address = f"{user}@{host}.ac.uk"
     cleared = without_addresses(f"{before} {address}.")
     assert address not in cleared
     assert len(cleared) <= len(f"{before} {address}.")

@@ -11,6 +11,7 @@ from catalogue.models import LookalikeRound
 from catalogue.templatetags.stars import coordinates
 from submissions import lookalikes as comparing
 from submissions.review.decisions import decide, undo
+from submissions.review.disputes import settle
 from submissions.review.merging import merge
 from submissions.withdrawal import withdraw
 from tests.catalogue.stars import waiting
@@ -36,6 +37,15 @@ def test_it_shows_the_source_and_the_history_but_no_comment_or_address(accepted,
     assert api().get(answer.json()["image_url"])["Content-Type"] == "image/png"
     for hidden in ("private word", "example.org", "cecilia"):
         assert hidden not in page.text + answer.text
+
+
+def test_a_dispute_shows_and_then_the_reason_that_settled_it(accepted, client, curator):
+    accepted("D", 4, ra=1, dec=1)
+    star = accepted("D", 4, ra=1, dec=1, morphology="SD").star
+    assert "labels of this star conflict" in client.get(f"/stars/{star.pk}/").text
+    settle(star, by=curator, morphology="SD", reason="The secondary fills its lobe.")
+    for page in both(client, star.pk):
+        assert "The secondary fills its lobe." in page.text
 
 
 def test_nothing_unaccepted_shows(accepted, client, contributor):
