@@ -17,6 +17,7 @@ class User(AbstractUser):
     credit_name = models.CharField("name for credit", max_length=200, blank=True)
     reviews_blind = models.BooleanField("hide every pre-label until I have decided", default=False)
     vouched = models.BooleanField(default=False, help_text="Made by an operator, so it needs no verified address.")
+    leaving = models.BooleanField(default=False, db_index=True, editable=False, help_text="Its data is being deleted.")
     stored_bytes = models.PositiveBigIntegerField(default=0, editable=False)
     quota_bytes = models.PositiveBigIntegerField(default=5 * 10**9, help_text="How much this account may store.")
 

@@ -1,6 +1,8 @@
 from celery import shared_task
 from django.conf import settings
+from django.core.management import call_command
 
+from ebportal.personal_data.deletion import erase_leaving
 from jobs import broker, heartbeats
 from jobs.nudges import nudge
 from submissions.relabel import requeue_outdated
@@ -14,3 +16,14 @@ def sweep() -> None:
         nudge(job)
     heartbeats.beat("beat", kind="beat")
     broker.prune()
+
+
+@shared_task(name="ebportal.erase")
+def erase() -> None:
+    if erase_leaving():
+        nudge("ebportal.erase")
+
+
+@shared_task(name="ebportal.tidy")
+def tidy() -> None:
+    call_command("clearsessions")

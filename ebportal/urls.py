@@ -4,14 +4,17 @@ from django.urls import include, path
 from ebportal.api_docs import api_docs
 from ebportal.health import healthz
 from ebportal.monitoring import MetricsView, status_page
+from ebportal.personal_data.views import delete_page
 
 urlpatterns = [
     path("healthz", healthz),
     path("metrics", MetricsView.as_view()),
     path("status/", status_page, name="status"),
     path("", include("submissions.views.trials")),
+    path("", include("submissions.views.contribute.urls")),
     path("api/", api_docs, name="api-docs"),
     path("api/v1/", include("ebportal.api")),
+    path("accounts/delete/", delete_page, name="delete-account"),
     path("accounts/", include("accounts.urls")),
     path("", include("catalogue.urls")),
     path("review/", include("submissions.views.review.urls")),

@@ -17,8 +17,9 @@ from django.utils import timezone
 
 from submissions.claims import NumberField
 from submissions.downloads import remove_outdated
+from submissions.erasure import erase
 from submissions.examples import EXAMPLES
-from submissions.intake import OPTIONS, checked_option, discard, reprocess, stored, submit
+from submissions.intake import OPTIONS, checked_option, reprocess, stored, submit
 from submissions.models import Submission
 
 LIFETIME = timedelta(hours=24)
@@ -93,7 +94,7 @@ def change_trial(key: uuid.UUID, said: Mapping[str, Any]) -> Submission:
 def end_trial(trial: Submission) -> None:
     """Delete it now. It is made to expire first, so that after a crash `remove_expired` finishes the work."""
     Submission.with_trials.filter(pk=trial.pk).update(created=timezone.now() - LIFETIME)
-    _remove(trial)
+    erase(trial)
     remove_outdated()
 
 
@@ -102,13 +103,5 @@ def remove_expired() -> bool:
     expired = Submission.with_trials.filter(trial_key__isnull=False, created__lte=timezone.now() - LIFETIME)
     trials = list(expired.order_by("created").only("id")[:REMOVED_AT_ONCE])
     for trial in trials:
-        _remove(trial)
+        erase(trial)
     return bool(trials)
-
-
-def _remove(trial: Submission) -> None:
-    discard(trial.uploads.all())  # before the rows, without which nothing would name the files
-    with transaction.atomic():
-        # The lock keeps a worker from adding a curve or a prediction halfway through.
-        for locked in Submission.with_trials.filter(pk=trial.pk).select_for_update().only("id"):
-            locked.delete()

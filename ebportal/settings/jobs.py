@@ -25,6 +25,9 @@ JOBS = {
     "submissions.count": "large",
     "submissions.unpack": "large",
     "submissions.announce": "large",
+    "ebportal.erase": "large",
+    "classifier.schedule": "ingest",
+    "submissions.retrain": "train",
     "catalogue.release": "train",
     "catalogue.lookalikes": "large",
 }
@@ -35,4 +38,7 @@ REQUIRE_GPU = env.bool("EBPORTAL_REQUIRE_GPU", False)
 CELERY_TASK_DEFAULT_QUEUE = "ingest"
 CELERY_TASK_ROUTES = {name: {"queue": queue} for name, queue in JOBS.items()}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file that a crash could corrupt
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "ebportal.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}}}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "ebportal.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
+    "tidy": {"task": "ebportal.tidy", "schedule": 3600, "options": {"queue": "large"}},
+}
