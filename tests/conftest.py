@@ -1,10 +1,29 @@
 """Fixtures for the portal's tests. Files are synthetic; everything that handles them is real."""
 
+import os
+
 import pytest
 from django.core.files.base import ContentFile
 from rest_framework.test import APIClient
 
 from tests.synthetic import synthetic, table
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db", "portal"} & set(item.fixturenames):
+            item.add_marker("portal")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has every program, so a skip there hides a fault. It lacks only a GPU and the real light curves."""
+    report = yield
+    excused = any(reason in str(report.longrepr) for reason in ("GPU", "is absent"))
+    if report.skipped and os.environ.get("CI") and not excused:
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
 
 
 def api(user=None):
