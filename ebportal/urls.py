@@ -5,6 +5,7 @@ from ebportal.api_docs import api_docs
 from ebportal.health import healthz
 from ebportal.monitoring import MetricsView, status_page
 from ebportal.personal_data.views import delete_page
+from submissions.views.wanted import wanted_page
 
 urlpatterns = [
     path("healthz", healthz),
@@ -17,6 +18,8 @@ urlpatterns = [
     path("accounts/delete/", delete_page, name="delete-account"),
     path("accounts/", include("accounts.urls")),
     path("", include("catalogue.urls")),
+    path("", include("classifier.urls")),
+    path("wanted/", wanted_page, name="wanted"),
     path("review/", include("submissions.views.review.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -20,7 +20,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from jobs import leases
-from submissions.models import Batch, Decision, Letter, Morphology, Review, Status
+from submissions.models import Batch, Decision, Letter, Morphology, Review, Status, Submission
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,12 @@ OUTCOMES: dict[str, str] = {
     Decision.RETURN: Status.NEEDS_INPUT,
 }
 ORDER = ("returned", "rejected", "taken back", "accepted")  # what needs the contributor comes first
+
+
+def comment_for_contributor(submission: Submission) -> str:
+    """The curator's words on the decision that stands. A note on deferring is for the next curator alone."""
+    review = submission.review
+    return review.comment if review and OUTCOMES.get(review.decision) == submission.status else ""
 
 
 def announce_waiting() -> bool:

@@ -34,6 +34,11 @@ def count_rows(batch: Batch) -> dict[str, int]:
     return dict.fromkeys(Status.values, 0) | dict(rows_of(batch).values_list("status").annotate(Count("id")))
 
 
+def is_busy(batch: Batch, counts: dict[str, int]) -> bool:
+    """Whether a worker still has something to do for it. `counts` is what `count_rows` gave."""
+    return batch.state in (Batch.State.UNPACKING, Batch.State.WITHDRAWING) or counts[Status.PROCESSING] > 0
+
+
 def described_rows(batch: Batch, status: str = "") -> QuerySet[BatchRow]:
     """`rows_of`, or those of one status, in order, with all that `message` reads."""
     unread = [f"{path}__{name}" for path in ("submission", "submission__duplicate_of") for name in BULKY]

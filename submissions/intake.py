@@ -13,6 +13,7 @@ from django.db import transaction
 from django.http import QueryDict
 
 from accounts.limits import charge
+from accounts.models import User
 from jobs.leases import RELEASED
 from jobs.nudges import nudge
 from lightcurves import ReadOptions
@@ -93,6 +94,7 @@ def _options_of_each(said: QueryDict, count: int) -> list[dict[str, str]]:
 def submit(submission: Submission, uploads: Sequence[Upload]) -> Submission:
     """Save a new submission with its stored files, and have it read."""
     check_files(uploads)
+    check_room(submission.contributor, sum(upload.size for upload in uploads))
     _enqueue(submission, uploads)
     attach(uploads, submission)
     return submission
@@ -103,6 +105,12 @@ def check_files(uploads: Sequence[Upload]) -> None:
         raise ValidationError({"file": "Give at least one file with a light curve."})
     if len(uploads) > MAX_FILES:
         raise ValidationError({"file": f"One submission takes at most {MAX_FILES} files."})
+
+
+def check_room(user: User | None, size: int) -> None:
+    """For bytes that come out of an archive or a draft: `accounts.limits` sees only those of a request."""
+    if user and size and user.stored_bytes + size > user.quota_bytes:
+        raise ValidationError("These files would take your account past its quota. Ask an admin for more room.")
 
 
 def attach(uploads: Sequence[Upload], submission: Submission) -> None:

@@ -6,9 +6,10 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from accounts.limits import charge
 from accounts.models import User
 from submissions.claims import ClaimForm, claim_values
-from submissions.intake import attach, check_files, discard, reprocess
+from submissions.intake import attach, check_files, check_room, discard, reprocess
 from submissions.models import Lane, Status, Submission, Upload
 from submissions.review.holds import holder
 
@@ -56,12 +57,14 @@ def mend(
     has_solution = any(upload.kind == Upload.Kind.SOLUTION for upload in files)
     ClaimForm(claim_values(submission) | dict(claim or {}), instance=submission, has_solution=has_solution).checked()
     check_files(files)
+    check_room(by, sum(upload.size for upload in add))
 
     for pk, values in changed.items():
         uploads[pk].options = {option: value for option, value in (uploads[pk].options | values).items() if value}
         uploads[pk].save(update_fields=["options"])
     attach(add, submission)
     submission.uploads.filter(pk__in=remove).delete()
+    charge(by, -sum(uploads[pk].size for pk in remove))
     transaction.on_commit(lambda: discard([uploads[pk] for pk in remove]))
     reprocess(submission, lane=lane)
     return submission

@@ -50,7 +50,9 @@ def prelabel_waiting() -> bool:
 
 def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer]]:
     """By submission, then by light curve."""
-    curves = LightCurve.objects.filter(submission__in=rows, drawn=True).defer(None).defer("points", "summary", "preview")
+    curves = (
+        LightCurve.objects.filter(submission__in=rows, drawn=True).defer(None).defer("points", "summary", "preview")
+    )
     folded, pictures = [curve for curve in curves if curve.fold], [curve for curve in curves if not curve.fold]
     given = model.predict([unpack_fold(bytes(curve.fold)) for curve in folded], explain=True) if folded else []
     if pictures and "image" in model.networks:

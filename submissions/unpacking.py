@@ -16,7 +16,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Sum
 
 from jobs import leases
 from jobs.nudges import nudge
@@ -25,7 +25,7 @@ from lightcurves.manifest import Row, read_rows
 from submissions.archives import Archive
 from submissions.batch_report import FATE_COLUMNS
 from submissions.entries import Entry, files_named, new_submission, unpack_entry
-from submissions.intake import discard, submit
+from submissions.intake import check_room, discard, submit
 from submissions.models import Batch, BatchRow, Stage
 from submissions.resending import apply_again, sent_before
 from submissions.withdrawal import withdraw_accepted
@@ -37,6 +37,7 @@ SLICE_SECONDS = 0.3
 TIME_LIMIT = timedelta(minutes=5)
 MANIFEST_BYTES_PER_ROW = 1500
 MAX_COLUMNS = 200
+FULL_BATCHES_AN_HOUR = 4
 
 
 def unpack_waiting() -> bool:
@@ -89,7 +90,7 @@ def _open(name: str) -> Archive:
 
 def _list_rows(batch: Batch, archive: Archive) -> None:
     rows, entries = [], dict[str | int, int]()
-    for row in _read_manifest(archive):
+    for row in _read_manifest(batch, archive):
         cells = {name: text for name, text in row.cells.items() if name not in FATE_COLUMNS}
         entry = entries.setdefault(cells.get("submission", row.line), len(entries) + 1)
         error = row.fault[:1].upper() + row.fault[1:] if row.fault else ""
@@ -102,19 +103,32 @@ def _list_rows(batch: Batch, archive: Archive) -> None:
         with suppress(ValidationError):  # that row will fail, alone
             content += archive.find(name).file_size
     archive.check_content(content)
-    if (sender := batch.contributor) and content > sender.quota_bytes - sender.stored_bytes:
-        raise ValidationError("Unpacked, these files would take your account past its quota. Ask an admin for room.")
+    check_room(batch.contributor, content)
+    _check_rate(batch, len(rows))
     for start in range(0, len(rows), 500):  # in short transactions; after a crash, some rows are there already
         BatchRow.objects.bulk_create(rows[start : start + 500], ignore_conflicts=True)
     leases.release(batch, total=len(rows), columns=columns)
 
 
-def _read_manifest(archive: Archive) -> list[Row]:
+def _check_rate(batch: Batch, rows: int) -> None:
+    """A batch is one upload to `accounts.limits`, and a row that fails costs no quota."""
+    if batch.contributor and not batch.contributor.is_admin:
+        recent = batch.contributor.batches.filter(created__gt=batch.created - timedelta(hours=1))
+        limit = FULL_BATCHES_AN_HOUR * settings.BATCH_ROWS
+        if recent.aggregate(rows=Sum("total", default=0))["rows"] + rows > limit:
+            raise ValidationError(f"That is more than the {limit:,} rows allowed in an hour. Send it again later.")
+
+
+def _read_manifest(batch: Batch, archive: Archive) -> list[Row]:
     limit = settings.BATCH_ROWS
     too_long = ValidationError(f"The manifest is longer than the limit of {limit:,} rows. Split the batch.")
-    if archive.manifest.file_size > limit * MANIFEST_BYTES_PER_ROW:
+    if (batch.manifest.size if batch.manifest else archive.manifest.file_size) > limit * MANIFEST_BYTES_PER_ROW:
         raise too_long
-    data = archive.read(archive.manifest)
+    if batch.manifest:
+        with batch.manifest.open("rb") as file:
+            data = file.read()
+    else:
+        data = archive.read(archive.manifest)
     # A row may have several lines, but a million short ones would fill the memory before they were counted.
     if any(islice(re.finditer(rb"[^\s,;\0][^\r\n]*", data), 10 * limit, None)):
         raise too_long
@@ -123,8 +137,7 @@ def _read_manifest(archive: Archive) -> list[Row]:
         raise too_long
     if not rows:
         raise ValidationError("The manifest has a header but no rows. Add one for each light-curve file.")
-    null = "the row holds a null character. Save the manifest again as CSV."
-    return [Row(row.line, {}, null) if "\0" in "".join([*row.cells, *row.cells.values()]) else row for row in rows]
+    return rows
 
 
 def _unpack_slice(batch: Batch, archive: Archive) -> None:

@@ -5,6 +5,7 @@ import click
 from ebportal.commands.adduser import adduser
 from ebportal.commands.backup import backup, restore
 from ebportal.commands.classify import classify
+from ebportal.commands.import_batch import import_batch
 from ebportal.commands.inspect import inspect
 from ebportal.commands.processes import alive, beat, prepare, web, worker
 from ebportal.commands.train import train
@@ -22,6 +23,7 @@ main.add_command(classify)
 main.add_command(train)
 main.add_command(up)
 main.add_command(adduser)
+main.add_command(import_batch)
 main.add_command(backup)
 main.add_command(restore)
 main.add_command(prepare)

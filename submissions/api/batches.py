@@ -19,7 +19,7 @@ from rest_framework.reverse import reverse
 from accounts.access import signed_in
 from submissions.api.files import AnyAccept
 from submissions.batch_report import count_rows, described_rows, manifest_template, message, report_lines
-from submissions.batches import send_batch, visible_batches
+from submissions.batches import one_file, resend_batch, send_batch, visible_batches
 from submissions.models import Batch, BatchRow, Status
 from submissions.withdrawal import withdraw_batch
 
@@ -64,7 +64,9 @@ class BatchRowSerializer(serializers.ModelSerializer[BatchRow]):
 
 
 class ArchiveRequest(serializers.Serializer[None]):
-    file = serializers.FileField(help_text="A zip of manifest.csv and the files that it names.")
+    file = serializers.FileField(
+        help_text="A zip of manifest.csv and the files that it names; for `resend`, the CSV will do."
+    )
 
 
 class ByLine(CursorPagination):
@@ -89,11 +91,14 @@ class BatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
     @extend_schema(request=ArchiveRequest, responses={201: BatchSerializer})
     def create(self, request: Request) -> Response:
         """Hand in many stars. Your labels, and photometry of your own, are shared under CC BY 4.0."""
-        if len(request.FILES.getlist("file")) > 1:
-            raise serializers.ValidationError({"file": "Send one archive at a time."})
-        sent = ArchiveRequest(data=request.data)
-        sent.is_valid(raise_exception=True)
-        batch = send_batch(sent.validated_data["file"], by=signed_in(request))
+        batch = send_batch(one_file(request.FILES), by=signed_in(request))
+        return Response(self.get_serializer(batch).data, status.HTTP_201_CREATED)
+
+    @extend_schema(request=ArchiveRequest, responses={201: BatchSerializer})
+    @action(detail=True, methods=["post"])
+    def resend(self, request: Request, pk: str) -> Response:
+        """Send the mended report by itself, for the files of this batch. It makes a new batch, and doubles nothing."""
+        batch = resend_batch(self.get_object(), one_file(request.FILES), by=signed_in(request))
         return Response(self.get_serializer(batch).data, status.HTTP_201_CREATED)
 
     @extend_schema(parameters=[OpenApiParameter("status", enum=Status.values)], responses=BatchRowSerializer(many=True))

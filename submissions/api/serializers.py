@@ -6,8 +6,10 @@ from rest_framework import serializers
 
 from lightcurves import ReadOptions
 from submissions.addresses import file_url
+from submissions.announcements import comment_for_contributor
 from submissions.claims import CLAIM_FIELDS
 from submissions.downloads import FORMS
+from submissions.familiar import remarks, visible_copy
 from submissions.models import LightCurve, Prediction, Submission, Upload
 from submissions.review.blinding import hides_prelabel
 
@@ -70,11 +72,15 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     light_curves = LightCurveSerializer(many=True)
     uploads = UploadSerializer(many=True)
     prediction = serializers.SerializerMethodField()
+    duplicate_of = serializers.SerializerMethodField(help_text="An earlier submission of the same file.")
+    remarks = serializers.SerializerMethodField(help_text="In words: that the file or the star is here already.")
+    comment = serializers.SerializerMethodField(help_text="What the curator wrote with the decision.")
 
     class Meta:
         model = Submission
         fields = [
             *("id", "created", "batch", "star", "status", "error", "question", "synthetic", "duplicate_of"),
+            *("remarks", "comment"),
             *CLAIM_FIELDS,
             *("used_period", "used_epoch", "period_error", "epoch_error", "suggested_period", "warnings"),
             *("label", "label_evidence", "review", "prediction", "lookalikes", "light_curves", "uploads"),
@@ -83,6 +89,16 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     @extend_schema_field(ANSWER_SCHEMA)
     def get_prediction(self, submission: Submission) -> dict[str, Any] | None:
         return _answer(submission.prediction.answer if submission.prediction else None, submission.prediction)
+
+    def get_duplicate_of(self, submission: Submission) -> int | None:
+        copy = visible_copy(submission, self.context["request"].user)
+        return copy.pk if copy else None
+
+    def get_remarks(self, submission: Submission) -> list[str]:
+        return [remark.text for remark in remarks(submission, self.context["request"].user)]
+
+    def get_comment(self, submission: Submission) -> str:
+        return comment_for_contributor(submission)
 
     def to_representation(self, submission: Submission) -> dict[str, Any]:
         shown = super().to_representation(submission)

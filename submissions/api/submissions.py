@@ -1,33 +1,34 @@
-from dataclasses import fields
-from typing import Any
-
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status, viewsets
-from rest_framework.parsers import MultiPartParser
+from rest_framework import mixins, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in
-from lightcurves import ReadOptions
+from submissions.api.mending import FileChanges, MendRequest
 from submissions.api.serializers import SubmissionSerializer, UploadRequest
-from submissions.claims import ClaimForm
-from submissions.intake import store, submit
+from submissions.claims import CLAIM_FIELDS, ClaimForm
+from submissions.intake import stored, submit
+from submissions.mending import mend
 from submissions.models import Submission
+from submissions.withdrawal import withdraw
 
 
 class SubmissionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Submission]):
     """Your own submissions; a curator sees everyone's."""
 
     serializer_class = SubmissionSerializer
-    parser_classes = [MultiPartParser]
+    parser_classes = [MultiPartParser, FormParser, JSONParser]
     queryset = Submission.objects.none()
     filterset_fields = ["status", "batch"]
     lookup_value_regex = r"\d{1,18}"
 
     def get_queryset(self) -> QuerySet[Submission]:
         visible = Submission.objects.visible_to(signed_in(self.request))
-        return visible.defer("search").prefetch_related("star", "prediction", "light_curves", "uploads")
+        related = ("star", "prediction", "review", "duplicate_of", "light_curves", "uploads")
+        return visible.defer("search").prefetch_related(*related)
 
     @extend_schema(request=UploadRequest, responses={201: SubmissionSerializer})
     def create(self, request: Request) -> Response:
@@ -35,19 +36,24 @@ class SubmissionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewse
         files, solutions = request.FILES.getlist("file"), request.FILES.getlist("solution")
         submission = ClaimForm(request.POST, has_solution=bool(solutions)).checked()
         submission.contributor = signed_in(request)
-        uploads = [store(file, options=options) for file, options in zip(files, _options(request), strict=True)]
-        submit(submission, uploads + [store(file, solution=True) for file in solutions])
+        with stored(files, solutions, request.POST) as uploads:
+            submit(submission, uploads)
         return Response(self.get_serializer(submission).data, status.HTTP_201_CREATED)
 
+    @extend_schema(request=MendRequest)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Mend an undecided submission of your own, and have it read again. An empty value clears a field."""
+        submission = self.get_object()
+        changes = FileChanges(data=request.data)
+        changes.is_valid(raise_exception=True)
+        claim = {name: request.data[name] for name in CLAIM_FIELDS if name in request.data}
+        with stored(request.FILES.getlist("file"), request.FILES.getlist("solution"), request.POST) as uploads:
+            mend(submission, by=signed_in(request), claim=claim, add=uploads, **changes.validated_data)
+        return Response(self.get_serializer(self.get_object()).data)
 
-def _options(request: Request) -> list[dict[str, Any]]:
-    """How to read each file: an option is given once for all of them, or once for each."""
-    options: list[dict[str, Any]] = [{} for _ in request.FILES.getlist("file")]
-    text = serializers.CharField(max_length=100, allow_blank=True)
-    for option in fields(ReadOptions):
-        values = request.POST.getlist(option.name)
-        if len(values) not in (0, 1, len(options)):
-            raise serializers.ValidationError({option.name: "Give it once, or once for each file."})
-        for chosen, value in zip(options, values * len(options), strict=False):
-            chosen[option.name] = text.run_validation(value)
-    return options
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def withdraw(self, request: Request, pk: str) -> Response:
+        """Take a submission out of the queue, the catalogue and future training. Published releases keep it."""
+        withdraw(self.get_object(), by=signed_in(request))
+        return Response(self.get_serializer(self.get_object()).data)

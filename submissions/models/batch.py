@@ -20,6 +20,7 @@ class Batch(Leased):
     contributor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="batches")
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=upload_path)
+    manifest = models.FileField(upload_to=upload_path, blank=True, help_text="A mended one, for an earlier archive.")
     size = models.PositiveBigIntegerField(default=0)  # bytes
     state = models.CharField(max_length=12, choices=State, default=State.UNPACKING)
     error = models.TextField(blank=True, help_text="Why the archive could not be unpacked.")

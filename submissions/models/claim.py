@@ -3,6 +3,11 @@ from django.db import models
 
 from submissions.models.labels import Evidence, Morphology
 
+SOLUTION = (
+    *("lobe_filler", "marginal", "mass_ratio", "mass_ratio_source", "inclination", "fillout"),
+    *("temperature_ratio", "third_light", "eccentricity"),
+)
+
 
 def _measure(help_text: str, low: float, high: float) -> "models.FloatField[float | None, float | None]":
     limits = [MinValueValidator(low), MaxValueValidator(high)]
@@ -45,3 +50,10 @@ class Claim(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def solution(self) -> list[tuple[str, object]]:
+        """Its given parts, by their names in words."""
+        return [
+            (name.replace("_", " "), value) for name in SOLUTION if (value := getattr(self, name)) not in (None, "")
+        ]

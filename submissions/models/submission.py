@@ -100,6 +100,7 @@ class Submission(Claim, Queued, Leased):
             models.Index("created", condition=Q(trial_key__isnull=False), name="trials_by_age"),
             models.Index("status", "id", name="submissions_by_status"),
             models.Index("contributor", "id", name="submissions_by_contributor"),
+            models.Index("contributor", "status", "id", name="own_submissions_by_status"),
             *QUEUE_INDEXES,
         ]
 

@@ -19,10 +19,6 @@ from submissions.views.review.forms import DecisionForm, EphemerisForm, checked,
 from submissions.views.review.waiting import described
 
 CLASS_KEYS = dict(zip(Morphology, "csdo", strict=True))
-SOLUTION = (
-    *("lobe_filler", "marginal", "mass_ratio", "mass_ratio_source", "inclination", "fillout"),
-    *("temperature_ratio", "third_light", "eccentricity"),
-)
 SIBLINGS = 10
 
 
@@ -87,11 +83,6 @@ def _show(request: HttpRequest, pk: int, error: ValidationError | None = None) -
         "modelled": standing and grounds == Evidence.MODELLED,
         "weaker": Evidence.values[Evidence.values.index(grounds) + 1 :],
         "classes": CLASS_KEYS.items(),
-        "solution": [
-            (name.replace("_", " "), value)
-            for name in SOLUTION
-            if (value := getattr(submission, name)) not in (None, "")
-        ],
         "reviews": submission.reviews.select_related("curator", "undone_by").order_by("-id"),
         "siblings": siblings.defer("search").order_by("-id")[:SIBLINGS],
         "errors": error.messages if error else [],
@@ -104,7 +95,8 @@ def _show(request: HttpRequest, pk: int, error: ValidationError | None = None) -
 def fix_ephemeris(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         submission = get_object_or_404(Submission, pk=pk)
-        decisions.refold(submission, by=signed_in(request), **checked(EphemerisForm(request.POST)))
+        asked = EphemerisForm({} if "search" in request.POST else request.POST)
+        decisions.refold(submission, by=signed_in(request), **checked(asked))
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return _go(request, "desk-item", pk)
