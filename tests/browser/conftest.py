@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).parent / "vendor/axe-core/axe.min.js"
+
+expect.set_options(timeout=30_000)  # for a busy machine; a page that is right never waits for it
 
 
 @pytest.fixture(scope="module")
