@@ -1,6 +1,7 @@
 """Compile a numerical loop with numba when it is first called, so that importing its module stays cheap."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from typing import ParamSpec, TypeVar, cast
 
@@ -9,15 +10,23 @@ Result = TypeVar("Result")
 
 
 def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """The result is a Python function, so one compiled loop cannot call another."""
+    """The result is a Python function, so one compiled loop cannot call another.
+
+    Write plain loops over arrays that the caller made: each NumPy function or slice assignment in one adds up to
+    seconds to the first run after an install. Later runs load the code from beside the source or, where that is
+    read-only, from the user's cache folder or NUMBA_CACHE_DIR.
+    """
 
     @cache
     def machine_code() -> Callable[Arguments, Result]:
         import numba
 
         # Sums may be reordered, which lets them be vectorised; infinities and NaN keep their meaning.
-        jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
-        return cast(Callable[Arguments, Result], jit(function))
+        fast = {"reassoc", "contract", "arcp", "nsz"}
+        code = numba.njit(function, nogil=True, error_model="numpy", fastmath=fast, no_cfunc_wrapper=True)
+        with suppress(RuntimeError):  # No folder is writable: then each process compiles for itself.
+            code.enable_caching()
+        return cast(Callable[Arguments, Result], code)
 
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

@@ -125,7 +125,7 @@ def _good_points(cycles: FloatArray, phase: FloatArray, flux: FloatArray, sigma:
     if faint.sum() > max(4, MOST_FAINT_STRAYS * len(flux)):
         faint[:] = False
     if faint.any():
-        smooth = running_median(flux, 1)
+        smooth = running_median(flux)
         for eclipse in find_eclipses(phase, smooth, sigma):
             # The fewer its points, the further an eclipse's true bottom may lie below the smoothed one.
             deepest = eclipse.bottom - 4 * sigma - max(eclipse.drop, 0) * (0.1 + 15 / max(eclipse.points, 1))

@@ -19,16 +19,20 @@ def noise(flux: FloatArray) -> float:
     return max(float(typical) / 1.5**0.5, LEAST_NOISE)
 
 
-@compiled
 def strays(flux: FloatArray, sigma: float) -> NDArray[np.int8]:
     """+1 for a point far above its six neighbours in phase, -1 for one far below them, else 0.
 
     Where the neighbours disagree among themselves, as on the flank of an eclipse, the allowance grows with them.
     """
+    side = np.zeros(len(flux), np.int8)
+    if len(flux) >= 20:
+        _mark_strays(side, flux, sigma)
+    return side
+
+
+@compiled
+def _mark_strays(side: NDArray[np.int8], flux: FloatArray, sigma: float) -> None:
     count = len(flux)
-    side = np.zeros(count, np.int8)
-    if count < 20:
-        return side
     for i in range(count):
         lowest = low = np.inf
         highest = high = -np.inf
@@ -41,23 +45,13 @@ def strays(flux: FloatArray, sigma: float) -> NDArray[np.int8]:
             side[i] = 1
         elif flux[i] < low - allowance:
             side[i] = -1
-    return side
 
 
-@compiled
-def running_median(flux: FloatArray, reach: int) -> FloatArray:
-    """The median of each point and `reach` neighbours on either side, round the cycle."""
-    count = len(flux)
-    medians, window = np.empty(count), np.empty(2 * reach + 1)
-    for i in range(count):
-        for filled in range(2 * reach + 1):
-            value, place = flux[(i + filled - reach) % count], filled
-            while place and window[place - 1] > value:
-                window[place] = window[place - 1]
-                place -= 1
-            window[place] = value
-        medians[i] = window[reach]
-    return medians
+def running_median(flux: FloatArray) -> FloatArray:
+    """The median of each point and its two neighbours, round the cycle."""
+    ring = np.concatenate([flux[-1:], flux, flux[:1]])
+    before, after = ring[:-2], ring[2:]
+    return np.maximum(np.minimum(before, after), np.minimum(np.maximum(before, after), flux))
 
 
 def in_runs(time: FloatArray, faint: NDArray[np.bool_], within: float) -> NDArray[np.bool_]:

@@ -23,6 +23,7 @@ class Series:
     signal: FloatArray  # flux with a weighted mean of 0 and variance of 1
     weight: FloatArray  # mean 1
     amplitude: float  # one unit of signal, as a share of the mean flux
+    cadence: float  # days between points where that is short and regular, else 0
 
     def __len__(self) -> int:
         return len(self.time)
@@ -32,7 +33,7 @@ class Series:
         return 1 + self.amplitude * self.signal
 
     def less(self, model: FloatArray) -> "Series":
-        return _standardised(self.time, self.flux - self.amplitude * model, self.weight)
+        return _standardised(self.time, self.flux - self.amplitude * model, self.weight, self.cadence)
 
     def flattened(self, window: float) -> "Series":
         """Without whatever changes more slowly than `window` days."""
@@ -57,10 +58,11 @@ def series(time: FloatArray, flux: FloatArray, error: FloatArray | None) -> Seri
     # One night of a hundred points must not outvote years of single ones.
     sizes = _cells(time, 1.0)[1]
     weight = weight * np.repeat(np.minimum(4 * np.median(sizes) / sizes, 1), sizes)
+    cadence = _cadence(time)
     if len(time) > MOST_POINTS:  # drawn at random, since a regular stride would add aliases of its own
         chosen = np.sort(np.random.default_rng(0).choice(len(time), MOST_POINTS, replace=False))
         time, flux, weight = time[chosen], flux[chosen], weight[chosen]
-    return _standardised(time, flux, weight)
+    return _standardised(time, flux, weight, cadence)
 
 
 def finest(bands: Sequence[Series]) -> int:
@@ -74,15 +76,21 @@ def redundancy(bands: Sequence[Series]) -> float:
     return sum(map(len, bands)) / len(visits)
 
 
+def _cadence(time: FloatArray) -> float:
+    gaps = np.sort(np.diff(time, append=np.inf))
+    short, long = gaps[len(gaps) // 10], gaps[len(gaps) * 9 // 10]
+    return float(short) if long < min(1.5 * short, 0.05) else 0.0
+
+
 def _cells(time: FloatArray, length: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The first index and the number of points of each stretch of `length` days that has any."""
     starts = np.flatnonzero(np.diff(np.floor((time - time[0]) / length), prepend=-1))
     return starts, np.diff(starts, append=len(time))
 
 
-def _standardised(time: FloatArray, flux: FloatArray, weight: FloatArray) -> Series:
+def _standardised(time: FloatArray, flux: FloatArray, weight: FloatArray, cadence: float) -> Series:
     weight = weight / weight.mean()
     mean = float(np.mean(weight * flux))
     spread = float(np.sqrt(np.mean(weight * (flux - mean) ** 2)))
     signal = (flux - mean) / spread if spread > 1e-12 else np.zeros(len(time))
-    return Series(time, signal, weight, spread / max(mean, spread, 1e-12))
+    return Series(time, signal, weight, spread / max(mean, spread, 1e-12), cadence)

@@ -36,39 +36,40 @@ def polish(bands: Sequence[Series], period: float, span: float, reach: float, wo
 
 def sharpness(bands: Sequence[Series], frequencies: FloatArray, bins: int) -> FloatArray:
     """The gain in log likelihood of each fold over a constant, summed over the bands."""
-    scores: FloatArray = np.sum([_sharpness(b.time, b.signal, b.weight, frequencies, bins) for b in bands], axis=0)
+    scores = np.zeros(len(frequencies))
+    for band in bands:
+        _add_sharpness(scores, band.time, band.weight * band.signal, band.weight, frequencies, bins)
     return scores
 
 
 @compiled
-def _sharpness(
-    time: FloatArray, signal: FloatArray, weight: FloatArray, frequencies: FloatArray, bins: int
-) -> FloatArray:
+def _add_sharpness(
+    scores: FloatArray, time: FloatArray, weighted: FloatArray, weight: FloatArray, frequencies: FloatArray, bins: int
+) -> None:
     """Analysis of variance (Schwarzenberg-Czerny 1989) in overlapping bins, at whichever bin width does best."""
     count = len(time)
-    scores = np.zeros(len(frequencies))
     sums, weights, places = np.empty(bins + 3), np.empty(bins + 3), np.empty(count, np.uint32)
-    weighted = weight * signal
-    for trial, frequency in enumerate(frequencies):
-        sums[:], weights[:] = 0, 0
+    for trial in range(len(frequencies)):
+        frequency, best, size = frequencies[trial], 0.0, bins
+        for j in range(bins):
+            sums[j] = weights[j] = 0
         for i in range(count):
             cycles = time[i] * frequency
             places[i] = np.uint32((cycles - np.floor(cycles)) * bins) & (bins - 1)
         for i in range(count):
             sums[places[i]] += weighted[i]
             weights[places[i]] += weight[i]
-        size = bins
         while size >= 16:
             explained = filled = 0.0
             sums[size], sums[size + 1], weights[size], weights[size + 1] = sums[0], sums[1], weights[0], weights[1]
             for j in range(size):
-                held = weights[j] + weights[j + 1] + weights[j + 2]
-                explained += (sums[j] + sums[j + 1] + sums[j + 2]) ** 2 / (held + 1e-9) / 3
+                held, total = weights[j] + weights[j + 1] + weights[j + 2], sums[j] + sums[j + 1] + sums[j + 2]
+                explained += total * total / (held + 1e-9) / 3
                 filled += (held > 0) / 3
             if filled < count / 3:
                 variance = max(count - explained, 1e-9 * count) / (count - filled)
-                scores[trial] = max(scores[trial], -0.5 * (count - filled) * np.log(variance) - 0.25 * filled)
+                best = max(best, -0.5 * (count - filled) * np.log(variance) - 0.25 * filled)
             size //= 2
             for j in range(size):
                 sums[j], weights[j] = sums[2 * j] + sums[2 * j + 1], weights[2 * j] + weights[2 * j + 1]
-    return scores
+        scores[trial] += best

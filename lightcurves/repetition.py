@@ -19,36 +19,56 @@ SHRINKAGE = 2.0  # the coarser prediction counts for this many points
 
 def repetition(bands: Sequence[Series], frequencies: FloatArray, bins: int) -> tuple[FloatArray, FloatArray]:
     """For each frequency: the gain in log likelihood over a constant, and the share of the variance explained."""
-    totals = np.sum([_repetition(b.time, b.signal, b.weight, frequencies, bins) for b in bands], axis=0)
-    return totals[0], totals[1] / sum(map(len, bands))
+    gain, explained = np.zeros((2, len(frequencies)))
+    for band in bands:
+        if band.signal.any():
+            _add_repetition(gain, explained, band.time, band.signal, band.weight, band.cadence, frequencies, bins)
+    return gain, explained / sum(map(len, bands))
 
 
 @compiled
-def _repetition(
-    time: FloatArray, signal: FloatArray, weight: FloatArray, frequencies: FloatArray, bins: int
-) -> FloatArray:
+def _add_repetition(
+    gains: FloatArray,
+    shares: FloatArray,
+    time: FloatArray,
+    signal: FloatArray,
+    weight: FloatArray,
+    cadence: float,
+    frequencies: FloatArray,
+    bins: int,
+) -> None:
     """The prediction is the mean of three adjacent bins, refined as the bins halve for as long as that helps."""
-    count = len(time)
-    results = np.zeros((2, len(frequencies)))
-    weighted, root = weight * signal, np.sqrt(weight)
-    unexplained = (root * np.abs(signal)).sum()
-    if not unexplained:
-        return results
-    earlier_sum, earlier_weight = np.zeros(count + 1), np.zeros(count + 1)
-    earlier_sum[1:], earlier_weight[1:] = np.cumsum(weighted), np.cumsum(weight)
-    sums, weights = np.empty(bins), np.empty(bins)
-    fine, predicted = np.empty(count, np.int64), np.empty(count)
-    for trial, frequency in enumerate(frequencies):
+    count, unexplained = len(time), 0.0
+    root, predicted, fine = np.empty(count), np.empty(count), np.empty(count, np.int64)
+    sums, weights, earlier_sum, earlier_weight = (
+        np.empty(bins),
+        np.empty(bins),
+        np.empty(count + 1),
+        np.empty(count + 1),
+    )
+    earlier_sum[0] = earlier_weight[0] = 0
+    for i in range(count):
+        root[i] = np.sqrt(weight[i])
+        unexplained += root[i] * abs(signal[i])
+        earlier_sum[i + 1], earlier_weight[i + 1] = (
+            earlier_sum[i] + weight[i] * signal[i],
+            earlier_weight[i] + weight[i],
+        )
+    for trial in range(len(frequencies)):
+        frequency, gain, share = frequencies[trial], 0.0, 0.0
         for i in range(count):
-            fine[i] = int((time[i] - time[0]) * frequency * bins)
-        predicted[:] = 0
+            fine[i], predicted[i] = int((time[i] - time[0]) * frequency * bins), 0
         size, credit = COARSEST, 1.0
-        while size <= bins:
-            shift, mask = int(np.log2(bins // size) + 0.5), size - 1
-            sums[:size], weights[:size] = 0, 0
+        # Bins much finer than a regular cadence would sort the points by their place in it, and so fit any period
+        # that is commensurate with it.
+        while size <= bins and (size == COARSEST or size * frequency * cadence < 4):
+            shift, mask = int(np.log2(bins / size) + 0.5), size - 1
+            for j in range(size):
+                sums[j] = weights[j] = 0
             for i in range(count):
-                sums[(fine[i] >> shift) & mask] += weighted[i]
-                weights[(fine[i] >> shift) & mask] += weight[i]
+                home = np.uint64((fine[i] >> shift) & mask)
+                sums[home] += weight[i] * signal[i]
+                weights[home] += weight[i]
             first = last = 0
             missed = squares = 0.0
             for i in range(count):
@@ -62,9 +82,10 @@ def _repetition(
                 held = weights[left] + weights[middle] + weights[right] - earlier_weight[last] + earlier_weight[first]
                 predicted[i] = (total + SHRINKAGE * predicted[i]) / (held + SHRINKAGE)
                 miss = root[i] * abs(signal[i] - predicted[i])
-                missed, squares = missed + miss, squares + miss**2
+                missed, squares = missed + miss, squares + miss * miss
             # Absolute misses (a Laplace likelihood), so that a few bad nights do not choose the period.
-            results[0, trial] = max(results[0, trial], credit * count * np.log(unexplained / (missed + 1e-9)))
-            results[1, trial] = max(results[1, trial], credit * (count - squares))
+            gain = max(gain, credit * count * np.log(unexplained / (missed + 1e-9)))
+            share = max(share, credit * (count - squares))
             size, credit = 2 * size, credit * DISCOUNT
-    return results
+        gains[trial] += gain
+        shares[trial] += share

@@ -32,15 +32,18 @@ class Spectrum:
     def peaks(self) -> list[tuple[int, FloatArray]]:
         """For each number of harmonics, the fundamental frequencies whose sums are highest."""
         found, harmonics = [], 1
-        sums = _whitened(self.power, int(64 / (self.span * self.step)))
-        power = sums
+        power = _whitened(self.power, int(64 / (self.span * self.step)))
+        sums = power.copy()
         while harmonics <= min(max(self.points // 6, 4), 512):
             if harmonics > 1:
                 # Longer orbits have longer eclipses, so the many-harmonic sums need not reach as high.
-                sums = _doubled(sums, power, harmonics, int(len(power) * min(1, 4 * harmonics**-0.75)))
+                sums = sums[: int(len(power) * min(1, 4 * harmonics**-0.75))]
+                _double(sums, power, harmonics.bit_length() - 1)
             unit = self.step / harmonics
             first, last = int(0.9 / self.span / unit), int(HIGHEST_FREQUENCY / unit)
-            found.append((harmonics, _highest(sums, max(first, 1), min(last, len(sums) - 1), PEAKS) * unit))
+            heights, places = np.zeros(PEAKS, np.float32), np.zeros(PEAKS)
+            _keep_highest(heights, places, sums, max(first, 1), min(last, len(sums) - 1))
+            found.append((harmonics, places[np.argsort(-heights)[: np.count_nonzero(heights)]] * unit))
             harmonics *= 2
         return found
 
@@ -68,7 +71,9 @@ def spectrum(bands: Sequence[Series], span: float) -> Spectrum:
         _spread(grid, (band.time - start) * rate, band.weight * band.signal)
     points, step = sum(map(len, bands)), rate / len(grid)
     transform = fft.rfft(grid, overwrite_x=True)[: int(highest / step)]
-    return Spectrum(step, _power(transform, len(grid), points), span, points)
+    power = np.empty(len(transform), np.float32)
+    _fill_power(power, transform, len(grid), points)
+    return Spectrum(step, power, span, points)
 
 
 @compiled
@@ -83,52 +88,45 @@ def _spread(grid: Power, places: FloatArray, values: FloatArray) -> None:
 
 
 @compiled
-def _power(transform: NDArray[np.complex64], cells: int, points: int) -> Power:
+def _fill_power(power: Power, transform: NDArray[np.complex64], cells: int, points: int) -> None:
     """The squared amplitude, with the spline's damping of high frequencies (sinc cubed) undone."""
-    power = np.empty(len(transform), np.float32)
     for i in range(len(transform)):
         angle = (np.pi * i / cells) ** 2
         damping = (1 - angle / 6 + angle * angle / 120) ** 6
         power[i] = (transform[i].real ** 2 + transform[i].imag ** 2) / (points * damping)
-    return power
 
 
-@compiled
 def _whitened(power: Power, block: int) -> Power:
     """Lower the humps that slow drifts raise near 0 and, from the ground, near whole cycles a day."""
-    whitened = np.empty_like(power)
-    for start in range(0, len(power), block):
-        whitened[start : start + block] = power[start : start + block] / np.sqrt(
-            1 + power[start : start + block].mean()
-        )
+    starts = np.arange(0, len(power), block)
+    sizes = np.diff(starts, append=len(power))
+    level = np.add.reduceat(power, starts) / sizes
+    whitened: Power = power * np.repeat((1 + level).astype(np.float32) ** -0.5, sizes)
     return whitened
 
 
 @compiled
-def _doubled(sums: Power, power: Power, harmonics: int, count: int) -> Power:
-    """Sums of twice as many harmonics, indexed by the highest. The even harmonics are the old sum at the same index."""
-    doubled = np.empty(count, np.float32)
-    shift, half = np.uint64(np.log2(harmonics) + 0.5), np.uint64(harmonics // 2)
-    for top in range(count):
+def _double(sums: Power, power: Power, doublings: int) -> None:
+    """Add the odd harmonics that make sums of 2**doublings. A sum is indexed by its highest harmonic."""
+    shift, half = np.uint64(doublings), 1 << (doublings - 1)
+    for top in range(len(sums)):
         index = np.uint64(top)
-        place, total = index + half, sums[top]
-        for _ in range(harmonics // 2):
+        place, total = index + np.uint64(half), sums[index]
+        for _ in range(half):
             total += power[place >> shift]
             place += index + index
-        doubled[top] = total
-    return doubled
+        sums[index] = total
 
 
 @compiled
-def _highest(sums: Power, first: int, last: int, count: int) -> FloatArray:
-    """The places of the highest local maxima, highest first, each refined by a parabola."""
-    heights, places = np.zeros(count, np.float32), np.zeros(count)
-    lowest, floor = 0, np.float32(0)
+def _keep_highest(heights: Power, places: FloatArray, sums: Power, first: int, last: int) -> None:
+    """Fill `heights` and `places` with the highest local maxima, each refined by a parabola."""
+    lowest, floor = 0, heights[0]
     for i in range(first, last):
-        if sums[i] > floor and sums[i] > sums[i - 1] and sums[i] >= sums[i + 1]:
+        if sums[np.uint64(i)] > floor and sums[i] > sums[i - 1] and sums[i] >= sums[i + 1]:
             heights[lowest] = sums[i]
             places[lowest] = i + 0.5 * (sums[i + 1] - sums[i - 1]) / (2 * sums[i] - sums[i - 1] - sums[i + 1])
-            lowest = int(heights.argmin())
+            for j in range(len(heights)):
+                if heights[j] < heights[lowest]:
+                    lowest = j
             floor = heights[lowest]
-    order = np.argsort(-heights)
-    return places[order[: np.count_nonzero(heights)]]
