@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from lightcurves.encoding import decode
 from lightcurves.limits import MAX_MANIFEST_BYTES, MAX_MANIFEST_LINES
 from lightcurves.notices import LightCurveError, ReadError
 from lightcurves.numerals import parse_number, to_number
+from lightcurves.readers import workbook
+from lightcurves.readers.archives import unwrap
 
 __all__ = ["FIELDS", "Row", "parse_morphology", "parse_number", "parse_position", "read_rows", "text_cell"]
 
@@ -24,6 +27,7 @@ NUMERIC = frozenset(
     | {"temperature_ratio", "third_light", "eccentricity"}
 )
 OTHER_SPELLINGS = {"filename": "file", "file_name": "file", "data_license": "data_licence", "filter": "band"}
+OTHER_SPELLINGS |= {"period_d": "period", "period_days": "period", "ra_deg": "ra", "dec_deg": "dec"}
 MORPHOLOGIES = {
     "c": "C",
     "contact": "C",
@@ -55,17 +59,20 @@ class Row:
 
 def read_rows(data: bytes, name: str) -> list[Row]:
     """The rows of a manifest, however a spreadsheet saved it. `name` is for messages."""
-    from charset_normalizer import from_bytes
-
+    try:
+        data = unwrap(data)
+        if workbook.recognises(data):
+            data = next(iter(workbook.as_text(data).values()), b"")
+    except ReadError as error:
+        raise ReadError(f"{name}: {error}") from error
     if len(data) > MAX_MANIFEST_BYTES or max(data.count(b"\n"), data.count(b"\r")) > MAX_MANIFEST_LINES:
         limits = f"{MAX_MANIFEST_LINES:,} lines and {MAX_MANIFEST_BYTES // 2**20} MB"
         raise ReadError(f"{name} is past the limit of {limits} for a manifest. Split it.")
-    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
-    lines = io.StringIO(text.replace("\0", ""), newline="").readlines()
+    lines = io.StringIO(decode(data), newline="").readlines()
     for delimiter in ",;\t|":
         records = _records(lines, delimiter)
         for line, cells in islice(records, TITLE_LINES):
-            if "file" in (keys := [_key(cell[:80]) for cell in cells or ()]):
+            if "file" in (keys := _keys(cells or [])):
                 if twice := [key for key in FIELDS if keys.count(key) > 1]:
                     raise ReadError(f'{name}, line {line}: two columns are called "{twice[0]}". Remove or rename one.')
                 return [row for line, cells in records if (row := _row(keys, line, cells))]
@@ -90,11 +97,12 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] 
             yield done, [cell.strip() for cell in next(lenient)] if closed else None
 
 
-def _key(heading: str) -> str:
-    """The field that a heading names: "Mass ratio" is `mass_ratio`, and "Period (days)" is `period`."""
-    key = re.sub(r"[(\[]\s*(d|days?|deg|degrees?|°|j2000)\s*[)\]]", "", heading.lower())
-    key = re.sub(r"[\s_-]+", "_", key.strip("#*: \ufeff"))
-    return OTHER_SPELLINGS.get(key, key)
+def _keys(headings: list[str]) -> list[str]:
+    """The fields that headings name: "Mass ratio" is `mass_ratio`, and "Period (days)" is `period`."""
+    bare = (re.sub(r"[(\[]\s*(d|days?|deg|degrees?|°|j2000)\s*[)\]]", "", text[:80].lower()) for text in headings)
+    keys = [re.sub(r"[\s_-]+", "_", text.strip("#*: \ufeff")) for text in bare]
+    spellings = {other: field for other, field in OTHER_SPELLINGS.items() if field not in keys}
+    return [spellings.get(key, key) for key in keys]
 
 
 def _row(keys: list[str], line: int, cells: list[str] | None) -> Row | None:
@@ -105,7 +113,7 @@ def _row(keys: list[str], line: int, cells: list[str] | None) -> Row | None:
     remark = bool(cells) and cells[0].startswith(("#", "```")) and not any(cells[1:])
     if remark or all(re.fullmatch(r"[-=\s]*|[(\[].{0,20}[)\]]", cell) for cell in cells):
         return None
-    if _key(named.get("file", "")[:80]) == "file":
+    if _keys([named.get("file", "")]) == ["file"]:
         return None
     split_number = any(
         key in NUMERIC and cell.lstrip("+-").isdigit() and after.isdigit()
@@ -123,7 +131,7 @@ def _value(key: str, cell: str) -> str:
         return ""
     if key in NUMERIC and not re.fullmatch(r"[-+.\de]*", cell) and (number := to_number(cell)) is not None:
         return repr(number)
-    return cell.replace("\\", "/") if key == "file" else cell
+    return cell.replace("\\", "/") if key == "file" else cell.replace("\u00a0", " ")
 
 
 def text_cell(value: object) -> str:

@@ -98,19 +98,24 @@ def analyse_all(entries: Iterable[Entry], *, labelled: bool = True) -> Iterator[
                 read.append((source, read_bytes(load(source.path), source.file, source.options)))
             except LightCurveError as error:
                 yield Failure(source.file, error)
+            except Exception as error:
+                yield _failure(source, error)
         if not read:
             continue
         try:
             star = _star(entry, read, labelled)
         except Exception as error:
-            reason = str(error)
-            if not isinstance(error, LightCurveError):
-                logger.exception("Analysing %s failed", entry[0].file)
-                reason = f"the analysis failed on a fault of ours ({error!r}). Please report it."
-            for source, _ in read:
-                yield Failure(source.file, LightCurveError(f"{source.place or source.file}: {reason}"))
+            yield from (_failure(source, error) for source, _ in read)
         else:
             yield star
+
+
+def _failure(source: Source, error: Exception) -> Failure:
+    reason = str(error)
+    if not isinstance(error, LightCurveError):
+        logger.error("Analysing %s failed", source.file, exc_info=error)
+        reason = f"the analysis failed on a fault of ours ({error!r}). Please report it."
+    return Failure(source.file, LightCurveError(f"{source.place or source.file}: {reason}"))
 
 
 def _star(entry: Entry, read: list[tuple[Source, list[LightCurve]]], labelled: bool) -> Star:

@@ -1,13 +1,14 @@
 """Light curves from files. A format's module gives tables; `interpretation` makes curves of them, alike for all."""
 
 import os
-from collections.abc import Callable
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from lightcurves.curve import LightCurve
+from lightcurves.encoding import decode
 from lightcurves.limits import MAX_BYTES, check_bytes
 from lightcurves.notices import Question, ReadError
 from lightcurves.readers import cds, ecsv, fits, ipac, text, votable, workbook
@@ -16,17 +17,11 @@ from lightcurves.readers.interpretation import interpret
 from lightcurves.readers.options import ReadOptions
 from lightcurves.readers.roles import listed
 from lightcurves.readers.sheet import Sheet
-from lightcurves.readers.vocabulary import time_rank
+from lightcurves.readers.vocabulary import BAND, time_rank
 
-# Whether a file's first bytes are of a format, and its reader. The file's name plays no part.
-READERS: tuple[tuple[Callable[[bytes], bool], Callable[[bytes], list[Sheet]]], ...] = (
-    (fits.recognises, fits.read),
-    (workbook.recognises, workbook.read),
-    (votable.recognises, votable.read),
-    (ecsv.recognises, ecsv.read),
-    (ipac.recognises, ipac.read),
-    (cds.recognises, cds.read),
-)
+# Each module `recognises` its format by a file's first bytes, and can `read` it. The file's name plays no part.
+BINARY_FORMATS = (fits, workbook)
+TEXT_FORMATS = (votable, ecsv, ipac, cds)  # these get UTF-8, as does `text`, which takes all that is left
 # Files that people send by mistake, by their first bytes.
 REFUSED = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "it is a picture, not a table. Send the measurements.",
@@ -65,13 +60,7 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> li
     """As `read`, for a file's contents. `name` begins each error's message."""
     try:
         check_bytes(len(data))
-        data = unwrap(data)
-        start = data[:START]
-        for marks, reason in REFUSED.items():
-            if start.startswith(marks):
-                raise ReadError(reason)
-        reader = next((reader for recognises, reader in READERS if recognises(start)), text.read)
-        return from_sheets(reader(data), name, options or ReadOptions())
+        return from_sheets(_sheets(unwrap(data)), name, options or ReadOptions())
     except Question as question:
         raise Question(f"{name}: {question}", question.option, question.choices) from None
     except ReadError as error:
@@ -79,8 +68,20 @@ def read_bytes(data: bytes, name: str, options: ReadOptions | None = None) -> li
         raise ReadError(f"{name}{joint} {error}") from error.__cause__
 
 
+def _sheets(data: bytes) -> list[Sheet]:
+    for marks, reason in REFUSED.items():
+        if data.startswith(marks):
+            raise ReadError(reason)
+    module = next((module for module in BINARY_FORMATS if module.recognises(data[:START])), None)
+    if module is None:
+        data = decode(data).encode()
+        module = next((module for module in TEXT_FORMATS if module.recognises(data[:START])), text)
+    sheets: list[Sheet] = module.read(data)
+    return sheets
+
+
 def from_sheets(sheets: list[Sheet], name: str, options: ReadOptions) -> list[LightCurve]:
-    """The light curves in the one table that is meant."""
+    """The light curves in the one table that is meant, or in all where each is named after a band."""
     sheets = [s for s in sheets if any(time_rank(column.key) is not None for column in s.columns)] or sheets
     if not sheets:
         raise ReadError("it holds no table.")
@@ -88,6 +89,8 @@ def from_sheets(sheets: list[Sheet], name: str, options: ReadOptions) -> list[Li
         titles = [sheet.title for sheet in sheets]
         if not all(titles) or len(set(titles)) < len(titles):
             titles = [f"table {number}" for number in range(1, len(sheets) + 1)]
+        elif options.star not in titles and all(re.fullmatch(BAND, title.lower()) for title in titles):
+            return [c for sheet in sheets for c in from_sheets([sheet], name, replace(options, band=sheet.title))]
         if options.star not in titles:
             message = f"it holds {len(sheets)} tables. Which is the star's: {listed(tuple(titles))}?"
             raise Question(message, "star", tuple(titles))

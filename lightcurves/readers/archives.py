@@ -22,6 +22,8 @@ def unwrap(data: bytes) -> bytes:
             data = stream.read()
     if data.startswith(b"PK\x03\x04"):
         data = _unzip(data)
+    if data.startswith(b"ustar", 257):
+        raise ReadError("it is a tar archive. Unpack it, and send the files.")
     return data
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +28,7 @@ JOINT = "\x1f"
 
 def lines_of(data: bytes, skip: int = 0) -> Iterator[str]:
     """The lines of a file, each ending in a plain newline."""
-    return islice(io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace"), skip, None)
+    return islice(io.TextIOWrapper(io.BytesIO(data), "utf-8"), skip, None)
 
 
 def count_lines(data: bytes) -> int:
@@ -58,11 +57,12 @@ def head_of(data: bytes) -> list[str]:
 
 @dataclass(slots=True)
 class Cells:
-    """A table's body: its columns, each row's line in the file, and the lines whose numbers did not fit."""
+    """A table's body."""
 
     columns: list[Column]
-    lines: NDArray[np.intp]
-    malformed: list[int] = field(default_factory=list)
+    lines: NDArray[np.intp]  # each row's line in the file
+    malformed: list[int] = field(default_factory=list)  # the lines whose numbers did not fit
+    remarks: dict[int, str] = field(default_factory=dict)  # the other text among the rows, by its line
 
 
 def separated(data: bytes, layout: Layout) -> Cells:
@@ -112,7 +112,7 @@ def gather(rows: Iterator[list[str]], layout: Layout) -> Cells:
         TextColumn(name, partial(map, _split, chunk), unit, decimal=layout.decimal)
         for name, unit, chunk in zip(layout.names, layout.units, chunks, strict=True)
     ]
-    return Cells(columns, np.concatenate(lines), mender.malformed)
+    return Cells(columns, np.concatenate(lines), mender.malformed, mender.remarks)
 
 
 def _join(rows: list[list[str]]) -> list[str]:
@@ -134,6 +134,7 @@ class _Mender:
         self.names = sorted(layout.names)
         self.order: list[int] | None = None  # of the columns, since a header that shuffled them
         self.malformed: list[int] = []
+        self.remarks: dict[int, str] = {}
         # Worth a closer look: a comment, or a word where the first column should have numbers.
         self.suspect = re.compile(r"[#%!\\/a-df-zA-DF-Z]" if 0 in layout.numeric else r"[#%!\\]")
 
@@ -145,7 +146,11 @@ class _Mender:
                 shuffled = headings != self.layout.names
                 self.order = [headings.index(name) for name in self.layout.names] if shuffled else None
                 return None
-            if (first.startswith(COMMENT) and not first.startswith("#N/A")) or not headings:
+            if not headings:
+                return None
+            remark = first.startswith(COMMENT) and not first.startswith("#N/A")
+            if remark or (self.layout.numeric and not any(map(is_datum, headings))):
+                self.remarks[line] = " ".join(headings)[:200]
                 return None
         if len(row) != self.width:
             numeric = self.layout.numeric
@@ -164,7 +169,7 @@ class _Mender:
 def _regular(data: bytes, layout: Layout, lines: int) -> Cells | None:
     """The rows of a large table by Arrow, several times faster; None unless each of its `lines` is a plain row."""
     offset = max((end.end() for end in islice(re.finditer(rb"\r\n?|\n", data), layout.start)), default=0)
-    if not json.detect_encoding(data).startswith("utf-8") or layout.decimal == "," or data.find(b"#", offset) >= 0:
+    if layout.decimal == "," or data.find(b"#", offset) >= 0:
         return None
     import pyarrow as pa
     from pyarrow import csv as arrow

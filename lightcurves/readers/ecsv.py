@@ -8,7 +8,7 @@ from lightcurves.readers.sheet import Sheet, parsing, tidy
 
 
 def recognises(start: bytes) -> bool:
-    return b"# %ECSV" in start[:12]
+    return start.startswith(b"# %ECSV")
 
 
 def read(data: bytes) -> list[Sheet]:

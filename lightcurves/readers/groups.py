@@ -9,11 +9,10 @@ from lightcurves.limits import MAX_BANDS
 from lightcurves.notices import Question, ReadError
 from lightcurves.readers import vocabulary as words
 from lightcurves.readers.options import ReadOptions
-from lightcurves.readers.roles import NONE, listed, named
+from lightcurves.readers.roles import ALL, NONE, listed, named
 from lightcurves.readers.sheet import Column, Labels, Mask, Sheet
 from lightcurves.readers.surveys import Survey
 
-ALL = "all"  # as the name of a star: the file's names are all of one
 SAME_STAR = 3 / 3600  # degrees
 MOST_CHOICES = 500
 MOST_SEGMENTS = 500
@@ -23,7 +22,7 @@ ZTF_FILTERS = {"1": "zg", "2": "zr", "3": "zi"}
 def rows_of_star(sheet: Sheet, survey: Survey, star: str | None) -> Mask:
     """The rows of the star that is meant; all of them, where the table holds one star."""
     everything = np.ones(sheet.rows, dtype=bool)
-    keys = (*words.STAR, "oid") if sheet.find("ra") and sheet.find("dec") else words.STAR
+    keys = (*words.STAR, "oid") if sheet.find(*words.RA) and sheet.find(*words.DEC) else words.STAR
     columns = [column for key in keys if (column := sheet.find(key))]
     if not columns or survey.one_star or _folded(star or "") == ALL or _one_position(sheet):
         return everything
@@ -55,7 +54,7 @@ def _folded(name: str) -> str:
 
 def _one_position(sheet: Sheet) -> bool:
     """Surveys give one star another identifier in each field and band."""
-    ra, dec = sheet.find("ra"), sheet.find("dec")
+    ra, dec = sheet.find(*words.RA), sheet.find(*words.DEC)
     if not (ra and dec and ra.numeric and dec.numeric):
         return False
     known = np.isfinite(ra.numbers.values + dec.numbers.values)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightcurves.curve import FloatArray, Kind, LightCurve
-from lightcurves.joining import REPEATED, distinct_in_order
+from lightcurves.joining import REPEATED, distinct_in_order, join
 from lightcurves.limits import check_shape
 from lightcurves.notices import Notice, ReadError
 from lightcurves.numerals import to_number
@@ -42,15 +42,17 @@ def interpret(sheet: Sheet, file: str, options: ReadOptions) -> list[LightCurve]
     members = [(name, rows) for name, rows in members if len(rows)]
     largest = max((rows for _, rows in members), key=len)
     chosen = roles.choose(sheet, survey, options)
+    several = len({series.band for series in chosen}) > 1
     curves = []
     for series in chosen:
         reading = _begin(sheet, series, survey, file, options, largest)
-        usual = (series.band if len(chosen) > 1 else options.band or series.band) or _band(sheet, survey, file)
+        usual = (series.band if several else options.band or series.band) or _band(sheet, survey, file)
         for name, rows in members:
-            band = name if len(chosen) == 1 else " ".join(filter(None, (usual, name)))
+            band = " ".join(filter(None, (usual, name))) if several else name
             curve = reading.curve(rows, segments, band_column)
             curves.append(replace(curve, band=band or (tidy(usual) if usual and len(members) == 1 else None)))
-    return _nonempty(curves, sheet)
+    curves = _nonempty(curves, sheet)
+    return join(curves) if len(chosen) > 1 and not several else curves
 
 
 def _band(sheet: Sheet, survey: Survey, file: str) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lightcurves.limits import check_shape
 from lightcurves.notices import ReadError
@@ -13,14 +14,16 @@ from lightcurves.readers.sheet import NO_VALUE, key_of, read_cell
 from lightcurves.readers.vocabulary import is_known, time_rank
 
 BLANKS = " "  # as a separator: any run of white space
-SEPARATORS = ("\t", ";", "|", "&", ",", BLANKS)
+SEPARATORS = ("\t", ";", "|", "&", "!", ",", BLANKS)
 COMMENT = ("#", "%", "!", "\\", "//", '"#')
 SAMPLE_LINES, SAMPLE_CELLS = 7, 60
 _SIMPLE = re.compile(r"-?[0-9]+\.?[0-9]*")
 _POINT = re.compile(r"(?:\d{4}|(?<!\d)0)\.\d|\.\d{1,2}$|\.\d{4}")  # cannot be grouping thousands
 _COMMA = re.compile(_POINT.pattern.replace(r"\.", ","))
 # A heading among blanks, with what belongs to it: "HJD - 2450000", "Flux (e-/s)", "UT Date".
-_HEADING = re.compile(r'"[^"]*"|(?:(?:UT|Julian) )?[^\s(\[]+(?: ?- ?2\d{6}[.\d]*)?(?: ?[(\[][^()\[\]]{0,40}[)\]])?')
+_HEADING = re.compile(
+    r'"[^"]*"|(?:(?:UT|Julian|Hel\.|Delta) )?[^\s(\[]+(?: ?- ?2\d{6}[.\d]*)?(?: ?[(\[][^()\[\]]{0,40}[)\]])?'
+)
 _PROSE = re.compile(r"(?i)\s(?:of|against|vs\.?|versus|and|in|the|for|from|is|are|with|by)\s|[:=]")
 
 
@@ -70,7 +73,7 @@ def find_layout(head: list[str]) -> Layout:
     # A line of facts above the header may pass for a row, but not three in succession.
     runs = (i for n, i in enumerate(content) if all(map(is_row, content[n : n + 3])))
     first = next(runs, None) or next(filter(is_row, content), 0)
-    line, names = _header(head[:first], separator, width, numeric, _counts_rows(typical))
+    line, names = _header(head[:first], separator, width, numeric, _unheaded(typical))
     if line is None:
         first = next(filter(is_row, content), 0)
     start = first if line is None else line + 1
@@ -117,17 +120,20 @@ def _separator(lines: list[str]) -> tuple[str, list[list[str]]]:
             return best[1], best[2][::-1]
     raise ReadError(
         "no table of numbers was found in it. A light curve needs rows with at least two numbers: "
-        "a time or phase, and a magnitude or flux."
+        "a time or phase, and a magnitude or flux. Send them as text, FITS, VOTable or .xlsx."
     )
 
 
-def _counts_rows(rows: list[list[str]]) -> bool:
-    """Whether the first column numbers the rows, as R writes it, without a heading."""
-    return all(cells[0].isdecimal() and len(cells[0]) < 7 for cells in rows)
+def _unheaded(rows: list[list[str]]) -> int | None:
+    """The column that a short header leaves out: the time of day after a date, or the row numbers that R writes."""
+    for place, (before, cell) in enumerate(pairwise(rows[-1][:SAMPLE_CELLS]), 1):
+        if CLOCK.fullmatch(cell) and DATE.fullmatch(before):
+            return place
+    return 0 if all(cells[0].isdecimal() and len(cells[0]) < 7 for cells in rows) else None
 
 
 def _header(
-    above: list[str], separator: str, width: int, numeric: list[int], counted: bool
+    above: list[str], separator: str, width: int, numeric: list[int], unheaded: int | None
 ) -> tuple[int | None, list[str]]:
     """The line that best names the columns, and the names."""
     best: tuple[tuple[bool, bool, int, int], int | None, list[str]] = ((False, False, -1, -1), None, [])
@@ -137,7 +143,10 @@ def _header(
         if len(text) > 100 * width + 1000 or (comment and _PROSE.search(re.sub(r"\([^()]*\)", "", text))):
             continue
         for names in _headings(text, separator, comment):
-            names = ["", *names] if counted and len(names) == width - 1 else names
+            if unheaded is not None and len(names) == width - 1:
+                names.insert(unheaded, "")
+            if 0 < sum(name.endswith(":") for name in names) <= len(names) / 2:
+                continue  # facts, such as Muniwin's "Aperture: 1, Filter: V, JD: heliocentric"
             keys = [key_of(name[:80]) for name in names]
             timed = any(time_rank(keys[k]) is not None for k in numeric if k < len(keys))
             fits = len(names) == width or (separator != BLANKS and len(names) > max(numeric))
@@ -162,6 +171,7 @@ def _headings(text: str, separator: str, comment: bool) -> Iterator[list[str]]:
         yield split(text, separator)
     if separator in (BLANKS, "\t") or comment:
         text = text.strip(" \t|")
-        yield _HEADING.findall(text)
+        yield [name.rstrip(",") for name in _HEADING.findall(text)]
+        yield text.split()
         yield re.split(r"\s*[\t,;|]\s*|\s{2,}", text)
         yield _HEADING.findall(re.sub(r"(?i)\b(mag|magnitude|flux) (err|error)\b", r"\1_\2", text))

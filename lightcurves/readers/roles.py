@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from lightcurves.readers.surveys import Survey
 from lightcurves.readers.times import is_julian
 
 NONE = "none"  # as the name of a column: use none
+ALL = "all"  # as the name of a star or of a column of brightness: those that the file has are one
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +49,12 @@ def named(sheet: Sheet, wanted: str, option: str) -> Column:
 def choose(sheet: Sheet, survey: Survey, options: ReadOptions) -> list[Series]:
     """The series in a table, by what the user said, then by the columns' names, then by their numbers."""
     error = None if (options.error or NONE).lower() == NONE else named(sheet, options.error or "", "error")
-    value = named(sheet, options.value, "value") if options.value else None
+    value = None if (options.value or ALL).lower() == ALL else named(sheet, options.value or "", "value")
     times = [named(sheet, options.time, "time")] if options.time else _times(sheet, options, (value, error))
     warnings: list[Notice] = []
     free = [column for column in sheet.columns if column not in (*times, error)]
-    values = [value] if value else _by_name(sheet, free, survey, options, warnings)
+    values = [value] if value else _side_by_side(sheet, times, options)
+    values = values or _by_name(sheet, free, survey, options, warnings)
     values = values or [_by_place(sheet, times[0], free)]
     series = []
     for value in values:
@@ -60,16 +63,17 @@ def choose(sheet: Sheet, survey: Survey, options: ReadOptions) -> list[Series]:
         if time is value:
             raise _which(f'"{value.name}" cannot be both time and brightness. Which is the brightness', "value", free)
         own, weight = (error, None) if options.error else _errors(sheet, value, survey, warnings)
-        rank, band = words.brightness_of(value.key) or (None, None)
-        kind = None if rank is None else words.BRIGHTNESS[rank].kind
-        series.append(Series(time, value, own, weight, kind, band and _spelt(band, value), tuple(warnings)))
+        entry = words.brightness_of(value.key)
+        kind = words.BRIGHTNESS[entry[0]].kind if entry else None
+        series.append(Series(time, value, own, weight, kind, _band_of(value), tuple(warnings)))
     return series
 
 
 def alternatives(sheet: Sheet, used: Column) -> tuple[str, ...]:
     """The other columns of brightness."""
     found = [(entry[0], c) for c in sheet.columns if c is not used and (entry := words.brightness_of(c.key))]
-    return tuple(column.name for _, column in sorted(found, key=lambda pair: pair[0]) if column.key != "dm")
+    others = {"dm", "kmag"} if sheet.find("cmag") else {"dm"}  # ATLAS's error, and AAVSO's check star
+    return tuple(column.name for _, column in sorted(found, key=lambda pair: pair[0]) if column.key not in others)
 
 
 def _which(question: str, option: str, columns: Iterable[Column]) -> Question:
@@ -100,6 +104,8 @@ def _counts(column: Column) -> bool:
 
 def _times(sheet: Sheet, options: ReadOptions, taken: tuple[Column | None, ...]) -> list[Column]:
     """The best column of times, with its equals: in some tables each band has its own."""
+    if sheet.rows <= 6 and sum(not column.key for column in sheet.columns) >= 30:
+        raise ReadError("its table lies on its side. Transpose it, so that each point has a row of its own.")
     free = [column for column in sheet.columns if column not in taken]
     ranked = [(rank, c) for c in free if (rank := words.time_rank(c.key)) is not None]
     usable = [(rank, c) for rank, c in ranked if c.numeric or holds(c, DATE)]
@@ -124,10 +130,52 @@ def _times(sheet: Sheet, options: ReadOptions, taken: tuple[Column | None, ...])
         return dates[:1]
     if not unknown:
         raise _which("no column is named as a time or phase. Which is it", "time", free)
+    if len(unknown) == len(free) and (repeated := _repeated_times(sheet)):
+        return repeated
     julian = [column for column in unknown[:6] if column.numeric and is_julian(_middle(column))]
     if julian:
         return julian[:1]
     return unknown[1:2] if len(unknown) > 2 and unknown[0].numeric and _names_rows(unknown[0]) else unknown[:1]
+
+
+def _repeated_times(sheet: Sheet) -> list[Column]:
+    """Of a table without names, the times of several blocks of two or three columns that stand side by side."""
+
+    def alike(first: Column, other: Column) -> bool:
+        level, spread = _middle(first), _filled(first).std()
+        if level > 1000:
+            return abs(_middle(other) / level - 1) < 0.3
+        return bool(abs(_middle(other) - level) < 3 * spread and _filled(other).std() > spread / 4)
+
+    columns = sheet.columns
+    for width in (3, 2):
+        whole = len(columns) > width and not len(columns) % width
+        if whole and all(c.numeric and len(_filled(c)) for c in columns[::width]):
+            times_alike = all(alike(columns[0], column) for column in columns[width::width])
+            levels = np.array([_middle(column) for column in columns[1::width]])
+            if times_alike and np.ptp(levels) < max(0.3 * abs(levels[0]), 0.5):
+                return columns[::width]
+    return []
+
+
+def _side_by_side(sheet: Sheet, times: list[Column], options: ReadOptions) -> list[Column]:
+    """The brightness in each of several like blocks. They may be one curve, printed to fill a page, or several."""
+    starts = [sheet.columns.index(time) for time in times]
+    blocks = [sheet.columns[start + 1 : end] for start, end in pairwise([*starts, len(sheet.columns)])]
+    if len(blocks) < 2 or not all(blocks):
+        return []
+    values = [next((c for c in block if words.brightness_of(c.key)), block[0]) for block in blocks]
+    if len({(column.key, _band_of(column)) for column in values}) > 1:
+        return []
+    if options.value is None:
+        names = tuple(column.name for column in values)
+        raise Question(
+            f"it has {len(names)} tables side by side. Which holds the brightness: {listed(names)}? "
+            f'Say "{ALL}" if they are parts of one curve.',
+            "value",
+            (*names, ALL),
+        )
+    return values
 
 
 def _names_rows(column: Column) -> bool:
@@ -170,16 +218,18 @@ def _by_name(
         if group[0].key.startswith("rel_flux"):
             warnings.append(Notice("several_targets", f'The file has several targets; "{group[0].name}" was read.'))
         return group[:1]
-    bands = {_spelt(band, c) for c in group if (band := (words.brightness_of(c.key) or (0, None))[1])}
-    if len(bands) < len(group):
+    if len(set(map(_band_of, group)) - {None}) < len(group):
         raise _which("several columns hold brightness, perhaps of several stars. Which is meant", "value", group)
     return group
 
 
-def _spelt(band: str, column: Column) -> str:
-    """A band as the column's name spells it, since r is not R. Gaia's are in capitals."""
+def _band_of(column: Column) -> str | None:
+    """The band in a name such as "Vmag" or "Mag (V)", as it is spelt there, since r is not R."""
+    _, band = words.brightness_of(column.key) or (None, None)
+    if band is None:
+        return column.unit if re.fullmatch(words.BAND, column.unit.lower()) else None
     if band in ("bp", "rp") or "transit" in column.key:
-        return band.upper()
+        return band.upper()  # Gaia's
     bare = re.sub(r"(?i)magnitudes?|mags?|flux(es)?|band|counts?|delta|\(.*|\[.*", " ", column.name)
     return match[0] if (match := re.search(band, bare, re.IGNORECASE)) else band
 
@@ -213,7 +263,7 @@ def _third(value: Column, other: Column) -> str | None:
     if others[len(others) // 10] < 0:
         return "error" if others[-1] <= 0 and steady else None
     if size <= max(spread, 0.004 * abs(level)) and (size < 1 or (abs(level) > 30 or spread > 30)):
-        alike = not steady and 0.5 * abs(level) < size < 2 * abs(level) and size > 0.2
+        alike = not steady and size > 0.2 and (0.5 * abs(level) < size < 2 * abs(level) or size > spread / 2)
         return None if alike and size < 1 else "error"
     if size < 0.3 and size < 0.1 * abs(level):
         return "error"

@@ -19,9 +19,10 @@ from lightcurves.numerals import to_number
 
 Mask = NDArray[np.bool_]
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "indef", "-", "--", "---", "–", "—", "...", "?"})
+NO_NUMBER = NO_VALUE | {"untrusted"}  # Gaia Alerts
 NO_LABEL = NO_VALUE - {"none"}  # "None" is a filter
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_DECORATION = re.compile(r"^[\"'<>≤≥\s]+|(?:#.*|[\"':]+)$")
+_DECORATION = re.compile(r"^[\"'<>≤≥\s]+|(?:(?:#|(?<=\d) ?(?:±|\+/-)).*|(?<=\d)\(\d+\)|[\"':,]+)$")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ufeff\u200b\ud800-\udfff]")
 SAMPLE = 64  # cells that decide whether a column holds numbers
 
@@ -65,11 +66,11 @@ def key_of(name: str) -> str:
     """A column's name as the vocabulary spells it: "Flux Error (mJy)" is `flux_error`."""
     name = unicodedata.normalize("NFKD", name).lower().replace("+/-", " err ").replace("±", " err ")
     name = name.replace("δ", "d").replace("σ", " sigma ").replace("φ", "phase").replace("j.d.", "jd")
-    return "_".join(re.findall(r"[a-z0-9]+", re.sub(r"[\u0300-\u036f]", "", _BRACKETS.sub(" ", name))))
+    return "_".join(re.findall(r"[a-z0-9]+", re.sub(r"[\u0300-\u036f]", "", _BRACKETS.sub(" ", name).strip() or name)))
 
 
 def read_cell(cell: str, decimal: str | None = None) -> float | None:
-    """The number in a cell, less any sign of a limit or of doubt, or remark after it."""
+    """The number in a cell, less any sign of a limit or of doubt, and any error or remark after it."""
     return to_number(_DECORATION.sub("", cell[:100].strip()), decimal=decimal)
 
 
@@ -144,7 +145,7 @@ class TextColumn(Column):
     def numeric(self) -> bool:
         for chunk in self._chunks():
             for cells in (chunk[:: len(chunk) // 8 + 1], chunk):
-                filled = [cell for cell in cells if cell.strip().lower() not in NO_VALUE][:SAMPLE]
+                filled = [cell for cell in cells if cell.strip().lower() not in NO_NUMBER][:SAMPLE]
                 if filled and 2 * sum(read_cell(cell) is not None for cell in filled) >= len(filled):
                     return True
             if filled:
@@ -172,7 +173,7 @@ class TextColumn(Column):
             try:
                 values[i] = float(plain[i])
             except ValueError:
-                if cell.strip().lower() in NO_VALUE:
+                if cell.strip().lower() in NO_NUMBER:
                     continue
                 if (number := read_cell(cell, self._decimal)) is None:
                     junk[i] = True

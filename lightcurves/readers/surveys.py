@@ -72,6 +72,13 @@ SURVEYS = (
         band="TESS",
     ),
     Survey("TESS CDIPS", ("tmid_bjd", "irm1"), flags=(Flag("irq{aperture}", text("[^G]"), FLAGGED),), band="TESS"),
+    Survey(
+        "TESS TGLC",
+        ("aperture_flux", "tglc_flags"),
+        flags=(Flag("tess_flags", bits(TESS_BAD), FLAGGED), Flag("tglc_flags", NONZERO, FLAGGED)),
+        value="aperture_flux",
+        band="TESS",
+    ),
     Survey("TESS", header="tess", flags=(Flag("(sap_)?quality", bits(TESS_BAD), FLAGGED),), band="TESS"),
     Survey("Kepler", ("barytime", "ap_raw_flux"), time="BJD-2400000", band="Kepler"),
     Survey("K2", header="k2", flags=(Flag("(sap_)?quality", bits(KEPLER_BAD), FLAGGED),), band="Kepler"),
@@ -99,13 +106,16 @@ SURVEYS = (
     Survey(
         "ATLAS",
         ("ujy", "dujy"),
-        flags=(Flag("err", NONZERO, FLAGGED), Flag("dujy", number(lambda error: error >= 10000), "failed frame")),
+        flags=(
+            Flag("err", NONZERO, FLAGGED),
+            Flag("dujy", number(lambda error: (error <= 0) | (error >= 10000)), "failed frame"),
+        ),
         value="ujy",
         band_column="f",
     ),
     Survey(
         "Gaia",
-        ("rejected_by_photometry|g_transit_time|[br]p_obs_time|time[br]p",),
+        ("rejected_by_photometry|flux_over_error|g_transit_time|[br]p_obs_time|time[br]p",),
         flags=(
             Flag("rejected_by_(photometry|variability)|variability_flag_{band}_reject|{band}rvflag", TRUE, FLAGGED),
         ),
@@ -115,7 +125,7 @@ SURVEYS = (
     Survey(
         "AAVSO",
         ("validation_flag|fainterthan",),
-        flags=(Flag("validation_flag", text("[DTY]"), "discrepant"), Flag("fainterthan", TRUE, LIMIT, most=1)),
+        flags=(Flag("validation_flag|val", text("[DTY]"), "discrepant"), Flag("fainterthan", TRUE, LIMIT, most=1)),
         time="JD",
         one_star=True,
     ),

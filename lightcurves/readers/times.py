@@ -9,14 +9,13 @@ import numpy as np
 from lightcurves.curve import Axis, FloatArray
 from lightcurves.notices import Notice, Question, ReadError
 from lightcurves.numerals import to_number
-from lightcurves.readers.dates import CLOCK, DATE, DAY_FIRST, MONTH_FIRST, holds, julian_dates
+from lightcurves.readers.dates import DAY_FIRST, MONTH_FIRST, UNIX, julian_dates
 from lightcurves.readers.options import ReadOptions
 from lightcurves.readers.sheet import Column, Mask, Numbers, Sheet
 from lightcurves.readers.surveys import Survey
 from lightcurves.readers.vocabulary import PHASE_RANK, time_rank
 
 MJD = 2400000.5
-UNIX = 2440587.5
 LONGEST_SPAN = 100_000  # days
 # What a word says: the system, and the Julian date of time zero.
 SYSTEMS = (
@@ -30,7 +29,7 @@ SYSTEMS = (
     ("unix", "JD", UNIX),
     ("bjd|barytime|barycentric", "BJD", None),
     ("hjd|jdhel|hel|helio|heliocentric", "HJD", None),
-    ("g?jd|jdgeo|julian|geocentric", "JD", None),
+    ("g?jd|jdgeo|julian(?:a|date|day)?|geocentric", "JD", None),
 )
 PER_DAY = (
     ("ms|milliseconds?", 86_400_000.0),
@@ -39,6 +38,7 @@ PER_DAY = (
     ("h|hrs?|hours?", 24.0),
     ("yr|years?", 1 / 365.25),
 )
+PER_CYCLE = (("deg|°", 360.0), ("rad", 2 * np.pi))
 FRAMES = {"SOLARSYSTEM": "BJD", "HELIOCENTRIC": "HJD"}  # FITS's TIMEREF
 _OFFSET = r"(2[ ,]?4\d\d[ ,]?\d{3}(?:\.\d+)?)(?!\d)"
 _STATED = re.compile(rf"(?i)\b[BHG]?JD[\w()]{{0,6}} ?[-−–] ?{_OFFSET}")
@@ -100,13 +100,14 @@ def read_times(sheet: Sheet, column: Column, survey: Survey, options: ReadOption
     """The times of a table's rows. An offset is only ever one that the file, its survey or the user states."""
     told = _told(options.time_system or "")
     warnings: list[Notice] = []
-    if holds(column, DATE):
-        clock = _clock_beside(sheet, column)
-        numbers = julian_dates(column, clock, (options.time_system or "").lower())
+    if numbers := None if told.per_day else julian_dates(sheet, column, (options.time_system or "").lower()):
         stated = Clock("JD", parse_clock(f"{column.name} {column.unit}").scale or "UTC", 0.0, 1.0)
-        told = replace(told, offset=None, per_day=None)
+        told = replace(told, offset=None)
     else:
         numbers, stated = column.numbers, _stated(sheet, column) | parse_clock(survey.time if _is_own(column) else "")
+    if time_rank(column.key) == PHASE_RANK:
+        turn = next((turn for words, turn in PER_CYCLE if re.search(words, column.unit.lower())), 1)
+        numbers = numbers._replace(values=numbers.values / turn)
     finite = np.sort(numbers.values[np.isfinite(numbers.values)])
     if not len(finite):
         return Timeline(numbers, numbers.junk, "time", None, None, ())
@@ -125,20 +126,34 @@ def read_times(sheet: Sheet, column: Column, survey: Survey, options: ReadOption
     clock = _reconciled(told, stated, middle, warnings)
     if clock.per_day not in (None, 1):
         numbers, finite = numbers._replace(values=numbers.values / clock.per_day), finite / clock.per_day
-    if finite[-1] - finite[0] > LONGEST_SPAN or (1.8e7 < middle < 2.2e7 and not clock.per_day):
-        raise ReadError(
-            f'the times in "{column.name}" run from {finite[0]:.10g} to {finite[-1]:.10g}, which cannot be days. '
-            'If full and shortened Julian dates are mixed, make them alike; if they are seconds, give "seconds" '
-            "as the time system."
-        )
-    if len(finite) >= 20 and middle > 30_000 and not (finite * 256 % 1).any() and not (np.diff(finite, 2) == 0).all():
-        message = "The times are rounded to 5 minutes or more, which blurs short periods. Use the original times."
-        warnings.append(Notice("coarse_times", message))
+    _check_days(column, finite, warnings)
     if clock.offset is None and "date" in column.key:
         message = f'"{column.name}" does not say from when it counts. Give the time system, such as MJD or Excel.'
         warnings.append(Notice("no_zero_point", message))
     system = "_".join(filter(None, (clock.system, clock.scale))) if clock.system else None
     return Timeline(numbers, stray, "time", system, clock.offset, tuple(warnings))
+
+
+def _check_days(column: Column, days: FloatArray, warnings: list[Notice]) -> None:
+    """Refuse times, here sorted, that cannot be days, and warn of those that have lost their decimals."""
+    if days[-1] - days[0] > LONGEST_SPAN:
+        raise ReadError(
+            f'the times in "{column.name}" run from {days[0]:.10g} to {days[-1]:.10g}, which cannot be days. '
+            'If full and shortened Julian dates are mixed, make them alike; if they are seconds, give "seconds" '
+            "as the time system."
+        )
+    if len(days) < 20:
+        return
+    if days[0] == days[-1]:
+        raise ReadError(
+            f'all the times in "{column.name}" are {days[0]:.10g}. If a spreadsheet rounded them, save them again '
+            "with five decimals or more."
+        )
+    # Single precision keeps 1/256 of a day of an MJD, and a spreadsheet's usual format two decimals.
+    rounded = any(np.abs(days[:500] * steps - np.round(days[:500] * steps)).max() < 1e-5 for steps in (256, 100))
+    if rounded and days[0] > 30_000 and np.ptp(np.diff(days)) > 1e-6:
+        message = "The times are rounded to 5 minutes or more, which blurs short periods. Use the original times."
+        warnings.append(Notice("coarse_times", message))
 
 
 def _is_own(column: Column) -> bool:
@@ -155,15 +170,6 @@ def _told(text: str) -> Clock:
             ("JD", "HJD", "BJD_TDB", "MJD", "HJD-2400000", "HJD-2450000", "BTJD", "BKJD"),
         )
     return clock
-
-
-def _clock_beside(sheet: Sheet, dates: Column) -> Column | None:
-    """The column with the times of day, where the dates have none."""
-    if any(":" in name for name in dates.labels.names[:20]):
-        return None
-    place = sheet.columns.index(dates)
-    near = [c for c in sheet.columns if time_rank(c.key) is not None] + sheet.columns[place + 1 : place + 2]
-    return next((column for column in near if holds(column, CLOCK)), None)
 
 
 def _stated(sheet: Sheet, column: Column) -> Clock:

@@ -27,6 +27,11 @@ _SORT = (
     r"(?:diff(?:erential)?|delta|d|rel(?:ative)?|norm(?:ali[sz]ed)?|cal(?:ibrated)?|inst(?:rumental)?|app(?:arent)?"
     r"|obs(?:erved)?|std|psf|ap(?:er(?:ture)?)?|average|mean|var|target|corr?(?:ected)?)"
 )
+# Any longer name with the word in it, such as "Normalized PDCSAP Flux", unless it is of something else.
+_LOOSE = (
+    r"(?!(?:\w+_)?(?:e|d|err\w*|sig\w*|unc\w*|snr|lim\w*|sky|bkg|background|comp\w*|ref\w*|ch(?:ec)?k\w*|zp|zero\w*"
+    r"|model\w*|res\w*|flags?|l|[ck]\d*)(?:_|$))"
+)
 
 
 class Brightness(NamedTuple):
@@ -40,7 +45,8 @@ BRIGHTNESS = (
     Brightness(r"tammag2", "mag"),  # SuperWASP, corrected
     Brightness(r"tamflux2", "flux"),
     Brightness(r"irm\d", "mag", first_wins=True),  # CDIPS, not detrended
-    Brightness(r"v_c|v_c1|var_comp", "mag"),  # Muniwin: variable minus comparison
+    Brightness(r"v_c|v_c1|var_comp", "mag", first_wins=True),  # Muniwin: variable minus comparison
+    Brightness(r"magpsf_corr", "mag"),  # ZTF alerts: the reference image's light added back
     Brightness(_MAG, "mag"),
     Brightness(rf"{_FLUX}(?:_(?:ppm|ppt|[mu]?jy|e_s))?", "flux"),
     Brightness(r"pdcsap_flux|ap_corr_flux|dtr_flux|fcor", "flux", first_wins=True),
@@ -58,27 +64,18 @@ BRIGHTNESS = (
     Brightness(r"(?:tfa|pca)\d", "mag", first_wins=True),
     Brightness(r"(?:ifl\d|source_sky_t1)", "flux", first_wins=True),
     Brightness(r"m", "mag"),
-    Brightness(r"(?:d|delta_?)?(?P<band>[ubvrigjhk]|[ri]c|[br]p)", "mag"),
+    Brightness(r"(?:d|delta_?)?(?P<band>[ubvrigjhk]|[ri]c|[br]p|hp)", "mag"),
     Brightness(r"dm", "mag"),
+    Brightness(rf"{_LOOSE}(?:\w+_)?{_MAG}(?:_\w+)?", "mag"),
+    Brightness(rf"{_LOOSE}(?:\w+_)?{_FLUX}(?:_\w+)?", "flux"),
 )
 
-ERROR = r"e|err|errs|errors?|erro|sig|sigma|unc|uncert(?:ainty)?|std|stdev|sd|rms|s1|fehler|hata|yerr|dy"
+ERROR = r"e|err|errs|errors?|erro|sig|sigmas?|unc|uncert(?:ainty)?|std|stdev|sd|rms|s1|fehler|hata|yerr|dy"
 # The error of the column `{}`; those after these are rewritings of its key.
 ERROR_OF = (
-    *(
-        "{}_err",
-        "{}err",
-        "{}_error",
-        "{}error",
-        "{}_errors",
-        "{}_unc",
-        "{}unc",
-        "{}_uncertainty",
-        "{}_sigma",
-        "{}_sig",
-        "{}sig",
-    ),
-    *("e_{}", "e{}", "err_{}", "err{}", "error_{}", "sigma_{}", "sig_{}", "sig{}", "s{}", "d{}", "d_{}", "{}_e"),
+    *("{}_err", "{}err", "{}_error", "{}error", "{}_errors", "{}_unc", "{}unc", "{}_uncertainty", "{}_sigma", "{}_sig"),
+    *("{}sig", "e_{}", "e{}", "err_{}", "err{}", "error_{}", "sigma_{}", "sig_{}", "sig{}", "s{}", "d{}", "d_{}"),
+    "{}_e",
 )
 ERROR_REWRITES = (
     (r"_flux$", "_err"),
@@ -95,7 +92,10 @@ ERROR_REWRITES = (
     (r"^magnitude$", "magerr"),
     (r"^\w*flux$", "ferr"),
     (r"^(?:norm|rel|raw|corr)\w*_flux$", "flux_err"),
-    (r"^magpsf$", "sigmapsf"),
+    (r"^(?:norm|rel|raw|corr)\w*_flux$", "flux_error"),
+    (r"^(\w+?)_magnitude\w*$", r"\1_error"),
+    (r"^magpsf(_corr)?$", r"sigmapsf\1"),
+    (r"^mag_autocorr$", "magerr_auto"),
     (r"mpro", "sigmpro"),
 )
 WEIGHT = r"w|wt|wgt|weights?"
@@ -104,17 +104,18 @@ BAND_COLUMN += ("filter_name", "filterid", "filter_id", "fid", "flt")
 SEGMENT = ("quarter", "sector", "campaign", "camera", "segment")
 STAR = ("star", "star_name", "starname", "starid", "star_id", "name", "object", "object_name", "target", "source_id")
 STAR += ("object_id", "objectid", "objid", "asas_sn_id", "masterid", "tic", "ticid", "tic_id", "kic", "kepid", "id")
+RA, DEC = ("ra", "ra_deg", "raj2000"), ("dec", "decl", "dec_deg", "dej2000")
 EXPOSURE = ("exptime", "exposure", "exp_time", "texp")
 FLAG = ("flag", "flags", "quality")
 # Numbers that come beside photometry, and are never it.
 OTHER = (
-    r"a_?i?r?_?mass|am|secz|ra|dec?|fwhm|seeing|sky|bkg|background|limit|frame|index|idx|n|no|nr|row|recno|cycle|"
-    r"cadenceno|timecorr|helcor|altitude|alt|temp\w*|rv\w*|vrad\w*|velocity|radial_velocity|unnamed_\d+"
+    r"a_?i?r?_?mass|am|secz|de|fwhm|seeing|sky|bkg|background|limit|frame|index|idx|n|no|nr|row|recno|cycle|"
+    r"cadenceno|sap_quality|timecorr|helcor|altitude|alt|temp\w*|rv\w*|vrad\w*|velocity|radial_velocity|unnamed_\d+"
 )
 
 _TIMES = [re.compile(pattern) for pattern in (*TIMES, PHASE)]
 _BRIGHTNESS = [re.compile(entry.pattern) for entry in BRIGHTNESS]
-_NOT_VALUE = re.compile("|".join((ERROR, WEIGHT, OTHER, *BAND_COLUMN, *SEGMENT, *STAR, *EXPOSURE, *FLAG)))
+_NOT_VALUE = re.compile("|".join((ERROR, WEIGHT, OTHER, *BAND_COLUMN, *SEGMENT, *STAR, *RA, *DEC, *EXPOSURE, *FLAG)))
 PHASE_RANK = len(TIMES)
 
 

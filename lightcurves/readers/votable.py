@@ -20,7 +20,7 @@ MOST_ELEMENTS = 20_000  # other than rows and cells
 
 
 def recognises(start: bytes) -> bool:
-    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*<", start)) and (b"VOTABLE" in start or b"<!ENTITY" in start)
+    return start.lstrip().startswith(b"<") and (b"VOTABLE" in start or b"<!ENTITY" in start)
 
 
 def read(data: bytes) -> list[Sheet]:
@@ -28,6 +28,7 @@ def read(data: bytes) -> list[Sheet]:
     from defusedxml import DefusedXmlException, sax
 
     check_shape(data.count(b"<TR"))
+    data = re.sub(rb"\A\s*<\?xml\s[^>]*>", b"", data)  # it names the encoding that the file had before it was decoded
     with parsing("VOTable"):
         try:
             sax.parseString(data, _Guard(), forbid_external=False)  # a DTD may be named; it is never fetched

@@ -18,19 +18,9 @@ def recognises(start: bytes) -> bool:
 
 
 def read(data: bytes) -> list[Sheet]:
-    from openpyxl import load_workbook
-
     sheets: list[Sheet] = []
     faults = []
-    with parsing("workbook"), closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-        visible = [page for page in book.worksheets if page.sheet_state == "visible"]
-        if len(visible) > MOST_SHEETS:
-            raise ReadError(f"it has more than the limit of {MOST_SHEETS} sheets. Send the one with the light curve.")
-        saved, size = {}, 0
-        for page in visible:
-            saved[page.title] = _as_text(page, size)
-            size += len(saved[page.title])
-    for title, table in saved.items():
+    for title, table in as_text(data).items():
         try:
             (sheet,) = text.read(table)
         except ReadError as fault:
@@ -43,7 +33,21 @@ def read(data: bytes) -> list[Sheet]:
     return sheets
 
 
-def _as_text(page: Any, size: int) -> bytes:
+def as_text(data: bytes) -> dict[str, bytes]:
+    """Each visible worksheet as UTF-8 text, by its title."""
+    from openpyxl import load_workbook
+
+    saved: dict[str, bytes] = {}
+    with parsing("workbook"), closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
+        visible = [page for page in book.worksheets if page.sheet_state == "visible"]
+        if len(visible) > MOST_SHEETS:
+            raise ReadError(f"it has more than the limit of {MOST_SHEETS} sheets. Send the one with the light curve.")
+        for page in visible:
+            saved[page.title] = _with_tabs(page, sum(map(len, saved.values())))
+    return saved
+
+
+def _with_tabs(page: Any, size: int) -> bytes:
     """A worksheet with tabs between its cells. `size` bytes of the limit are already spent."""
     page.reset_dimensions()  # what the file claims is often wrong, and would pad every row
     out = io.BytesIO()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lightcurves import LightCurveError, ReadError
 from lightcurves.manifest import parse_morphology, parse_number, parse_position, read_rows, text_cell
 from lightcurves.stars import Failure, Star, analyse_manifest
-from tests.lightcurves.files import PLAIN, TIME, rows
+from tests.lightcurves.files import PLAIN, TIME, as_workbook, rows
 
 FUZZ = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -22,12 +22,21 @@ FUZZ = settings(derandomize=True, deadline=None, max_examples=150, database=None
         "My stars\r\n\r\nFile ; Period (days);Reference\r\n;[d];\r\na.csv; 1,5;Müller, 1999\r\n;;\r\n".encode("cp1252"),
         "FILE\tPERIOD\tREFERENCE\tEPOCH\na.csv\t1.5\tMüller, 1999\tNA\n".encode("utf-16"),
         'sep=,\n"file","period","reference",\n"a.csv","1,5","Müller, 1999",\n# the end\n'.encode("utf-8-sig"),
+        'file,period_days,reference\na.csv,1.5,"Müller,\u00a01999"\n'.encode(),
+        as_workbook(Stars=[["My stars"], ["File", "Period", "Reference"], ["a.csv", 1.5, "Müller, 1999"]]),
     ],
+    ids=range(6),
 )
 def test_a_manifest_reads_alike_however_it_was_saved(data):
     assert [row.cells for row in read_rows(data, "m")] == [
         {"file": "a.csv", "period": "1.5", "reference": "Müller, 1999"}
     ]
+
+
+@pytest.mark.parametrize("name", ["β Per", "Δm", "µ Sco", "BD−10°1", "±"])
+def test_utf_8_is_never_taken_for_a_windows_code_page(name):
+    found = read_rows(("file,name,band,filter\n" + f"a,{name},V,1\n" * 50).encode(), "m")
+    assert found[0].cells == {"file": "a", "name": name, "band": "V", "filter": "1"}
 
 
 def test_a_broken_row_costs_only_itself():

@@ -149,12 +149,15 @@ def test_asas_3_follows_each_datasets_order_of_apertures():
 
 def test_atlas_reads_flux_and_does_not_take_its_status_for_an_error():
     body = rows("{t} -{m} 0.1 {f}e4 40 o 0 1.1", TIME - 2400000.5) + "55050.1 12 0.1 9000 40 o 3 1.1\n"
+    body += "55050.2 0 0 0 0 o 0 0\n"
     curve = one("###MJD m dm uJy duJy F err chi/N\n" + body)
-    assert (curve.kind, curve.band, set(curve.error), curve.dropped) == ("flux", "o", {40}, {"flagged as bad": 1})
+    assert (curve.kind, curve.band, set(curve.error)) == ("flux", "o", {40})
+    assert curve.dropped == {"flagged as bad": 1, "failed frame": 1}
 
 
-def test_identifiers_at_one_position_are_one_star_and_elsewhere_another():
-    here = "oid,mjd,mag,ra,dec\n" + rows("7001,{t},{m},10.0,50.0") + rows("7002,{t},{m}1,10.0001,50.0")
+@pytest.mark.parametrize("header", ["oid,mjd,mag,ra,dec\n", "ID,MJD,Mag,RA,Decl\n"], ids=["ZTF", "Catalina"])
+def test_identifiers_at_one_position_are_one_star_and_elsewhere_another(header):
+    here = header + rows("7001,{t},{m},10.0,50.0") + rows("7002,{t},{m}1,10.0001,50.0")
     assert len(one(here)) == 120
     with pytest.raises(Question, match="2 stars"):
         one(here.replace("10.0001", "10.01"))
@@ -178,10 +181,27 @@ def test_a_cds_table_is_cut_by_bytes_and_takes_its_offset_from_the_explanation()
     )
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("format", ["ascii.ipac", "ascii.ecsv", "ascii.mrt", "ascii.fixed_width", "ascii.rdb"])
-def test_what_astropy_writes_reads_back(format):
+def test_what_astropy_writes_reads_back(format, encoding):
     table = Table({"site": ["La Silla"] * 60, "hjd": TIME, "mag": np.ma.array(MAG, mask=flags(1))})
-    assert one(as_text(table, format)).value.tolist() == MAG[1:].tolist()
+    curve = one(as_text(table, format).encode(encoding))
+    assert (curve.value.tolist(), curve.columns) == (MAG[1:].tolist(), {"time": "hjd", "value": "mag"})
+
+
+def test_a_votable_survives_an_editor():
+    edited = "\n" + as_votable({"HJD": TIME, "Vmag": MAG}).decode().replace("utf-8", "utf-16")
+    assert one(edited.encode("utf-16")).value.tolist() == MAG.tolist()
+
+
+def test_ztf_alerts_are_read_with_the_reference_light_added_back():
+    curve = one("mjd,fid,magpsf,sigmapsf,magpsf_corr,sigmapsf_corr\n" + rows("{t},2,18,0.1,{m},0.01", TIME - 2400000.5))
+    assert (curve.band, curve.value.tolist(), curve.error[0]) == ("zr", MAG.tolist(), 0.01)
+
+
+def test_tglc_obeys_both_its_flags():
+    columns = {"time": TIME, "psf_flux": ONES, "aperture_flux": FLUX, "TESS_flags": flags(8), "TGLC_flags": flags(0, 1)}
+    assert one(as_fits(columns, TELESCOP="TESS")).value.tolist() == FLUX[2:].tolist()
 
 
 def test_a_unit_tells_what_a_name_does_not():
@@ -206,3 +226,4 @@ def test_a_workbook_is_read_from_the_sheet_with_the_table():
     with pytest.raises(Question) as asked:
         one(as_workbook(A=table, B=table[:13]))
     assert len(one(as_workbook(A=table, B=table[:13]), **{asked.value.option: "B"})) == 10
+    assert [(c.band, len(c)) for c in curves(as_workbook(B=table, V=table[:13]))] == [("B", 60), ("V", 10)]

@@ -19,6 +19,13 @@ SPELLINGS = {
     "old Macintosh": PLAIN.replace("\n", "\r"),
     "UTF-16": PLAIN.replace(",", "\t").encode("utf-16"),
     "Windows-1252": ("Müller\n" + PLAIN.replace("error", "+/-")).encode("cp1252"),
+    "UTF-16 without a mark": PLAIN.encode("utf-16-le"),
+    "commas and blanks": "time mag error\n" + rows("{t:.5f},  {m:.3f}\t0.012"),
+    "headings of two words": "Hel. J.D. Mag. Error\n" + BODY,
+    "long headings": "Timestamp (JD),Obj1 : Magnitude (Centroid),Obj1 : Error,Ref1 : Magnitude\n"
+    + rows("{t:.5f},{m:.3f},0.012,11"),
+    "facts as wide as the table": "JDHEL V-C s1 HELCOR AIRMASS ALTITUDE\nAperture: 1, Filter: V, JD: heliocentric\n"
+    + rows("{t:.5f} {m:.3f} 0.012 0.001 1.2 55"),
     "facts above": "Star,V523 Cas,\nPosition,10.02,50.23\n\n" + PLAIN,
     "units and a rule below": "HJD|Mag|Err\nd|mag|mag\n---|---|---\n" + BODY.replace(" ", "|"),
     "commented header": "# Magnitudes against time\n# HJD - 2450000   Mag (V)   Mag Error\n" + BODY,
@@ -95,9 +102,12 @@ def test_a_missing_cell_among_blanks_does_not_move_the_error_into_its_place():
         (PLAIN.replace(".", ","), "semicolons"),
         (PLAIN + rows("{t},{m},0.01", TIME - 2450000), "full and shortened"),
         ("UT,mag,error\n" + rows("21:{i:02d}:00,{m},0.01"), "no dates"),
+        ("HJD,mag\n" + rows("{t:.2E},{m}"), "spreadsheet rounded them"),
+        (f"{' '.join(map(str, TIME))}\n{' '.join(map(str, MAG))}\n", "on its side"),
+        (bytes(257) + b"ustar" + PLAIN.encode(), "tar archive"),
         (b"\x89PNG\r\n", "picture"),
         (b"\xd0\xcf\x11\xe0", "old Excel"),
-        (b"\x7fELF" + bytes(200), "neither text"),
+        (b"\x7fELF" + bytes(200), "no table of numbers"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -203,6 +213,10 @@ def dated(form, hours=0, start=0, days=40):
         ("date", "%d.%m.%Y %H:%M", 0),
         ("date", "%m/%d/%Y %I:%M:%S %p", 0),
         ("date", "%d %b %Y %H:%M", 0),
+        ("date", "%A, %B %d, %Y %H:%M", 0),
+        ("year;month;day;hour", "%Y;%m;%d;%H", 0),
+        ("year;month;day;UT", "%Y;%m;%d;%H:%M", 0),
+        ("date;time", "%Y%m%d;%H:%M", 0),
         ("date;time", "%d/%m/%Y;%H:%M:%S", 0),
     ],
 )
@@ -210,6 +224,54 @@ def test_calendar_dates_become_julian_dates(heading, form, hours):
     curve = one(f"{heading};mag\n" + dated(form, hours))
     assert curve.time == pytest.approx(2451545 + np.arange(60) * 40 / 60, abs=1e-6)  # J2000.0 is JD 2451545
     assert curve.time_system == "JD_UTC"
+
+
+def test_one_heading_may_stand_over_a_date_and_its_time_of_day():
+    curve = one("time mag\n" + dated("%Y-%m-%d %H:%M:%S").replace(";", " "))
+    assert (curve.first_jd, curve.value.tolist()) == (2451545, MAG.tolist())
+
+
+def test_times_that_a_spreadsheet_rounded_get_a_warning():
+    assert codes(one("HJD,mag\n" + rows("{t:.2f},{m}"))) == ["coarse_times"]
+
+
+def test_phases_in_degrees_become_cycles():
+    curve = one("Phase (deg),mag\n" + rows("{t},{m}", np.arange(60) * 6))
+    assert (curve.axis, curve.time.tolist()) == ("phase", pytest.approx(np.arange(60) / 60))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_keep_their_letters(encoding):
+    curve = one(("time,flux (µJy),±,band\n" + rows("{t},{f},0.01,Strömgren y")).encode(encoding))
+    assert (curve.band, curve.columns["error"]) == ("Strömgren y", "±")
+
+
+@pytest.mark.parametrize("cell", ["{m}±0.01", "{m} +/- 0.01", "{m}(12)"])
+def test_an_error_inside_a_cell_does_not_spoil_the_value(cell):
+    assert one("time,mag\n" + rows("{t}," + cell)).value.tolist() == MAG.tolist()
+
+
+@pytest.mark.parametrize("header", ["", "HJD mag weight " * 3 + "\n"], ids=["bare", "headed"])
+def test_tables_side_by_side_are_not_cut_to_the_first(header):
+    points = [f"{t} {m} 1.0 " for t, m in zip(TIME, MAG, strict=True)]
+    content = header + "".join("".join(points[i::20]) + "\n" for i in range(20))
+    with pytest.raises(Question, match="3 tables side by side") as asked:
+        one(content)
+    whole, last = one(content, value="all"), one(content, value=asked.value.choices[2])
+    assert (whole.time.tolist(), whole.value.tolist()) == (TIME.tolist(), MAG.tolist())
+    assert (last.time.tolist(), last.value.tolist()) == (TIME[40:].tolist(), MAG[40:].tolist())
+
+
+@pytest.mark.parametrize("title", ["# Filter: {}\n", "{} band\nHJD mag\n", "\n# {}\n"])
+def test_blocks_under_the_names_of_bands_are_not_mixed(title):
+    blue, visual = curves(title.format("B") + rows("{t} 13.{i}") + title.format("V") + rows("{t} {m}"))
+    assert (blue.band, len(blue), visual.band, visual.value.tolist()) == ("B", 60, "V", MAG.tolist())
+
+
+def test_a_check_star_is_not_taken_for_the_errors():
+    assert one("HJD (V-C) (K-C)\n" + rows("{t} {m} 0.5{i}")).error is None
+    with pytest.raises(Question, match="no telling names"):
+        one(rows("{t} {m} 0.5{i}"))
 
 
 def test_dates_that_could_be_either_way_round_are_asked_about():
@@ -222,7 +284,8 @@ def test_dates_that_could_be_either_way_round_are_asked_about():
 def test_bands_become_curves_whether_in_rows_or_in_columns():
     long = curves("time,mag,filter\n" + rows("{t},{m},r") + rows("{t},1{m},R").replace(",112", ",13"))
     wide = curves("HJD,rmag,e_rmag,Rmag,e_Rmag\n" + rows("{t},{m},0.01,1{m},0.02").replace(",112", ",13"))
-    for found in (long, wide):
+    bracketed = curves("HJD,Mag (r),Mag (R)\n" + rows("{t},{m},1{m}").replace(",112", ",13"))
+    for found in (long, wide, bracketed):
         assert [(c.band, round(c.value.min())) for c in found] == [("r", 12), ("R", 13)]
     assert [c.error[0] for c in wide] == [0.01, 0.02]
 
