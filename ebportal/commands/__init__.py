@@ -4,10 +4,12 @@ import click
 
 from ebportal.commands.adduser import adduser
 from ebportal.commands.backup import backup, restore
+from ebportal.commands.batches import import_batch
 from ebportal.commands.classify import classify
-from ebportal.commands.import_batch import import_batch
+from ebportal.commands.evaluate import evaluate
 from ebportal.commands.inspect import inspect
 from ebportal.commands.processes import alive, beat, prepare, web, worker
+from ebportal.commands.search import search
 from ebportal.commands.train import train
 from ebportal.commands.up import up
 
@@ -21,6 +23,8 @@ def main() -> None:
 main.add_command(inspect)
 main.add_command(classify)
 main.add_command(train)
+main.add_command(evaluate)
+main.add_command(search)
 main.add_command(up)
 main.add_command(adduser)
 main.add_command(import_batch)

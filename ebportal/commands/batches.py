@@ -1,8 +1,8 @@
 """`ebportal import`: a batch, sent from the portal's own machine."""
 
 import tempfile
-import time
 from pathlib import Path
+from time import sleep
 from typing import TYPE_CHECKING
 
 import click
@@ -82,7 +82,7 @@ def _follow(batch: "Batch") -> None:
                 return
             if not any(process.alive for process in processes()):
                 raise click.ClickException("The portal is not running. The batch is stored; `ebportal up` takes it up.")
-            time.sleep(0.5)
+            sleep(0.5)
 
 
 def _tell(batch: "Batch", user: "User", report: Path | None) -> None:
