@@ -75,7 +75,7 @@ class Archive:
         try:
             with self._zip.open(member) as file:
                 # Asking for the declared size bounds the memory even where the declaration is false.
-                return bytes(file.read(member.file_size))
+                return bytes(file.read(member.file_size + 1))  # with 0, the checksum would not be looked at
         except DAMAGE as error:
             raise ValidationError(f'"{_path(member)[:200]}" is damaged in the archive. Zip it again.') from error
 

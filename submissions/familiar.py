@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from submissions.models import Alias, Star, Status, Submission
+from submissions.models.keys import begins
 from submissions.sky import cone
 from submissions.splits import TWIN_RADIUS
 from submissions.stars import name_key
@@ -61,6 +62,6 @@ def suggest_stars(name: str, position: tuple[float, float] | None) -> list[Star]
     found = list(cone(public, *position, TWIN_RADIUS).order_by("haversine")[:SUGGESTED]) if position else []
     if len(key := name_key(name)) > 1:
         aliases = Alias.objects.filter(star__public=True).select_related("star")
-        for matching in (aliases.filter(key=key), aliases.filter(key__startswith=key)):
+        for matching in (aliases.filter(key=key), aliases.filter(begins("key", key)).order_by("key")):
             found += [alias.star for alias in matching[:SUGGESTED]]
     return list(dict.fromkeys(found))[:SUGGESTED]

@@ -129,8 +129,9 @@ def _read_and_fold(submission: Submission) -> Outcome:
 def _picture(data: bytes, upload: Upload) -> LightCurve:
     from lightcurves.pictures import read_picture
 
-    image = png(read_picture(data, upload.name))
-    return LightCurve(band=upload.options.get("band", ""), summary={"warnings": []}, image=image, drawn=True)
+    picture = read_picture(data, upload.name)
+    summary = {"warnings": list(map(asdict, picture.warnings)), "doubts": list(map(asdict, picture.doubts))}
+    return LightCurve(band=upload.options.get("band", ""), summary=summary, image=png(picture.image), drawn=True)
 
 
 def _folded(analysis: Analysis) -> Outcome:

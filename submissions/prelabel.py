@@ -9,11 +9,12 @@ from django.db import transaction
 from PIL import Image
 
 from classifier.models import ModelVersion
-from classifier.networks.answers import Answer, combine
+from classifier.networks.answers import Answer, combine, doubted
 from classifier.networks.model import Model
 from classifier.serving import active_model
 from jobs import leases
 from lightcurves.folding import unpack_fold
+from lightcurves.notices import Notice
 from submissions.lookalikes import find_lookalikes
 from submissions.models import LightCurve, Prediction, Stage, Status, Submission
 from submissions.ranking import join_queue, rare_classes
@@ -56,7 +57,9 @@ def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer
     folded, pictures = [curve for curve in curves if curve.fold], [curve for curve in curves if not curve.fold]
     given = model.predict([unpack_fold(bytes(curve.fold)) for curve in folded], explain=True) if folded else []
     if pictures and "image" in model.networks:
-        given += model.predict_pictures([np.asarray(Image.open(io.BytesIO(c.image)).convert("L")) for c in pictures])
+        seen = model.predict_pictures([np.asarray(Image.open(io.BytesIO(c.image)).convert("L")) for c in pictures])
+        reasons = ([Notice(**each) for each in curve.summary.get("doubts", ())] for curve in pictures)
+        given += map(doubted, seen, reasons)
     answers: dict[int, dict[int, Answer]] = {row.pk: {} for row in rows}
     for curve, answer in zip(folded + pictures, given, strict=False):
         answers[curve.submission_id][curve.index] = answer

@@ -9,10 +9,12 @@ from accounts.access import signed_in
 from submissions.announcements import comment_for_contributor
 from submissions.batch_report import BULKY
 from submissions.models import LightCurve, Morphology, Status, Submission
+from submissions.models.keys import begins
 from submissions.stars import name_key
 from submissions.views.contribute.paging import chosen_status, page_of
 
 COUNTED = 9999  # of each status; counting further would slow the page of a survey's account
+FOUND = 1000  # in such an account, a search gives so many of the names that begin with its text
 
 
 @never_cache
@@ -21,7 +23,8 @@ def my_submissions(request: HttpRequest) -> HttpResponse:
     counts = {each: own.filter(status=each)[: COUNTED + 1].count() for each in Status}
     shown = own.filter(Q(status=status) if status else Q())
     if key := name_key(request.GET.get("q", "").replace("\0", "")):
-        shown = shown.filter(name_key__contains=key)
+        beginning = shown.filter(begins("name_key", key)).order_by("name_key").values("pk")[:FOUND]
+        shown = shown.filter(Q(pk__in=beginning) if sum(counts.values()) > COUNTED else Q(name_key__contains=key))
     rows, after = page_of(shown.defer(*BULKY).prefetch_related("review", "batch"), request)
     drawn = LightCurve.objects.filter(submission__in=rows, drawn=True)
     thumbnails = dict(drawn.order_by().values_list("submission").annotate(Min("index")))

@@ -19,8 +19,9 @@ def page_of(rows: QuerySet[Row], request: HttpRequest, order: str = "-id") -> tu
         if not (after.isdecimal() and len(after) < 19):
             raise BadRequest("This is not a page of the list.")
         rows = rows.filter(**{f"{key}__{'gt' if key == order else 'lt'}": int(after)})
-    found = list(rows.order_by(order)[: PAGE + 1])
-    return found[:PAGE], getattr(found[PAGE - 1], key) if len(found) > PAGE else None
+    rows = rows.order_by(order)
+    keys = list(rows.values_list(key, flat=True)[: PAGE + 1])  # from an index alone, and with no needless join
+    return list(rows.filter(**{f"{key}__in": keys[:PAGE]})), keys[PAGE - 1] if len(keys) > PAGE else None
 
 
 def chosen_status(request: HttpRequest) -> str:
