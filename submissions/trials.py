@@ -1,7 +1,9 @@
 """Classifying without an account. A trial is reached only by its key, and goes with its files after a day."""
 
+import re
 import uuid
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,10 +22,11 @@ from submissions.downloads import remove_outdated
 from submissions.erasure import erase
 from submissions.examples import EXAMPLES
 from submissions.intake import OPTIONS, checked_option, reprocess, stored, submit
-from submissions.models import Submission
+from submissions.models import Submission, Upload
 
 LIFETIME = timedelta(hours=24)
 REMOVED_AT_ONCE = 50
+PEEKED_BYTES = 32_000
 
 
 class EphemerisForm(forms.Form):
@@ -51,6 +54,17 @@ def living_trials() -> QuerySet[Submission]:
 
 def expiry(trial: Submission) -> datetime:
     return trial.created + LIFETIME
+
+
+def first_rows(upload: Upload) -> str:
+    """How a text table begins, for whoever has to name its columns. Empty for any other file."""
+    with suppress(FileNotFoundError), upload.file.open("rb") as file:
+        start = file.read(PEEKED_BYTES)
+        lines = [] if b"\0" in start else start.decode("utf-8-sig", errors="replace").splitlines()
+        for place, line in enumerate(lines):
+            if len(re.findall(r"\d[.,]\d", line)) >= 2 and not line.startswith(("#", "\\", "SIMPLE")):
+                return "\n".join(row[:500] for row in lines[max(place - 1, 0) : place + 3])
+    return ""
 
 
 def start_trial(files: "Sequence[File[Any]]", said: QueryDict) -> Submission:

@@ -49,9 +49,12 @@ class CurveImage(FileView):
     @extend_schema(parameters=[TRIAL_KEY], responses={(200, "image/png"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, index: int) -> HttpResponse:
         """The folded curve as the image network sees it."""
-        images = LightCurve.objects.filter(submission=readable(request, pk), drawn=True)
+        submission = readable(request, pk)
+        images = LightCurve.objects.filter(submission=submission, drawn=True)
         image = get_object_or_404(images.defer(None).only("image"), index=index).image
-        return HttpResponse(bytes(image), "image/png", headers={"Cache-Control": "private, no-cache"})
+        # An accepted curve is not folded again, and the same look-alikes come back item after item.
+        kept = "max-age=600" if submission.status == Status.ACCEPTED else "no-cache"
+        return HttpResponse(bytes(image), "image/png", headers={"Cache-Control": f"private, {kept}"})
 
 
 class UploadFile(FileView):

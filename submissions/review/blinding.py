@@ -3,7 +3,7 @@
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
-from submissions.models import Decision, Reason, Split, Status, Submission
+from submissions.models import Decision, Reason, Review, Split, Status, Submission
 from submissions.ranking import BLIND_REASONS
 
 UNDECIDED = (Status.PROCESSING, Status.NEEDS_INPUT, Status.IN_REVIEW)
@@ -34,3 +34,13 @@ def saw_prelabel(submission: Submission, user: User) -> bool:
         return True
     earlier = submission.reviews.filter(curator=user).values_list("decision", "saw_prelabel")
     return any(saw or decision in (Decision.ACCEPT, Decision.REJECT) for decision, saw in earlier)
+
+
+def follows_the_model(review: Review) -> bool:
+    """Whether a held-out star was given the model's class by a curator who had seen it, and by nobody who had not."""
+    submission = review.submission
+    if not (is_held_out(submission) and review.saw_prelabel and submission.prediction):
+        return False
+    if review.morphology != submission.prediction.prelabel or review.morphology == submission.morphology:
+        return False
+    return not submission.reviews.filter(saw_prelabel=False, morphology=review.morphology).exists()

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import User
 from submissions.curation import refresh_star
@@ -13,8 +13,9 @@ from submissions.intake import reprocess
 from submissions.models import Decision, Evidence, Morphology, Review, Status, Submission, Way
 from submissions.ranking import place_again
 from submissions.review import holds
-from submissions.review.blinding import saw_prelabel
+from submissions.review.blinding import follows_the_model, saw_prelabel
 from submissions.review.second_look import doubt
+from submissions.splits import move_to_train
 from submissions.stars import current
 
 OUTCOMES: dict[str, Status] = {
@@ -63,7 +64,10 @@ def decide(
         raise ValidationError({"decision": "An accepted submission cannot be deferred."})
     elif decision == Decision.DEFER and not comment:
         raise ValidationError({"comment": "Leave a note for whoever takes it next."})
-    return record(submission, changes, by=by, decision=decision, comment=comment, way=way)
+    review = record(submission, changes, by=by, decision=decision, comment=comment, way=way)
+    if submission.star and follows_the_model(review):
+        move_to_train(submission.star)
+    return review
 
 
 def _check_waiting(submission: Submission) -> None:
@@ -136,7 +140,8 @@ def can_undo(review: Review) -> bool:
 
 def last_review(curator: User) -> Review | None:
     """What the curator would undo next."""
-    own = Review.objects.filter(~Q(way=Way.BATCH), curator=curator, undoes=None, undone_by=None)
+    undone = Exists(Review.objects.filter(undoes=OuterRef("pk")))  # as a join, it makes PostgreSQL read every review
+    own = Review.objects.filter(~Q(way=Way.BATCH), ~undone, curator=curator, undoes=None)
     return own.select_related("submission__prediction", "submission__star").order_by("id").last()
 
 

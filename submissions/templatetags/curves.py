@@ -65,7 +65,7 @@ def plots(submission: Submission, compact: bool = False) -> Context:
 
 
 @register.inclusion_tag("curves/ephemeris_fields.html")
-def ephemeris_fields(submission: Submission) -> Context:
+def ephemeris_fields(submission: Submission, keys: bool = False) -> Context:
     curves = _with_points(submission)
     used = submission.used_period
     offered = [submission.suggested_period, *(curves[0].summary.get("period_candidates", []) if curves else [])]
@@ -78,6 +78,7 @@ def ephemeris_fields(submission: Submission) -> Context:
         "timed": all(curve.summary["axis"] == "time" for curve in curves),
         "period": submission.period if submission.period is not None else used and f"{used:.10g}",
         "others": others[:RUNNERS_UP],
+        "keys": keys,
     }
 
 
@@ -93,8 +94,25 @@ def warnings(submission: Submission) -> Context:
 
 
 @register.inclusion_tag("curves/quality.html")
-def quality(submission: Submission) -> Context:
-    return {"submission": submission, "curves": _folded(submission)}
+def quality(submission: Submission, compact: bool = False) -> Context:
+    """A column for each band, or a row for each if it is to be `compact`."""
+    curves = [(curve.band or "unnamed", _measures(curve.summary["quality"])) for curve in _folded(submission)]
+    measures = {name: [each[name] for _, each in curves] for _, first in curves[:1] for name in first}
+    return {"submission": submission, "curves": curves, "measures": measures, "compact": compact}
+
+
+def _measures(quality: dict[str, Any]) -> dict[str, str]:
+    seen = quality["secondary_seen"]
+    return {
+        "Points folded": f"{quality['points']:,}",
+        "Outliers left out": f"{quality['outliers']:,}",
+        "Orbit covered": percent(quality["coverage"]),
+        "Scatter": hundredths(quality["scatter"]),
+        "Primary depth": hundredths(quality["primary_depth"]),
+        "Secondary depth": hundredths(quality["secondary_depth"]) if seen else "not seen",
+        "Secondary at phase": f"{quality['secondary_phase']:.3f}" if seen else "–",
+        "Max I − max II": hundredths(quality["maxima_difference"]),
+    }
 
 
 @register.inclusion_tag("curves/reading.html")
@@ -118,7 +136,8 @@ def lookalikes(submission: Submission) -> Context:
 
 
 @register.inclusion_tag("curves/prediction.html")
-def prediction(submission: Submission) -> Context:
+def prediction(submission: Submission, compact: bool = False) -> Context:
+    """If `compact`, without the advice to modellers and the similar stars."""
     if not submission.prediction:
         return {}
     answer, curves = submission.prediction.answer, _folded(submission)
@@ -129,6 +148,7 @@ def prediction(submission: Submission) -> Context:
     told = {notice["message"] for curve in curves for notice in curve.summary["warnings"]}
     return {
         "submission": submission,
+        "compact": compact,
         "answer": answer,
         "confidence": answer["probabilities"][answer["morphology"]],
         "probabilities": [(name, answer["probabilities"][name]) for name in CLASSES],

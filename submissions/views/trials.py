@@ -1,6 +1,7 @@
 """The home page, and the page of a trial."""
 
 import uuid
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST
 from lightcurves.limits import MAX_BYTES
 from submissions.examples import EXAMPLES
 from submissions.models import Status, Submission, Upload
-from submissions.trials import change_trial, end_trial, expiry, living_trials, start_trial
+from submissions.trials import change_trial, end_trial, expiry, first_rows, living_trials, start_trial
 
 COLUMNS = {"time": "Time or phase", "value": "Brightness", "error": "Error", "band_column": "Column of bands"}
 WORDS = {
@@ -101,7 +102,7 @@ def _file(trial: Submission, upload: Upload) -> dict[str, Any]:
             }
         )
     current = trial.status != Status.FAILED and not trial.question  # else only an earlier reading's columns serve
-    return {"upload": upload, "read": current and read, "controls": controls}
+    return {"upload": upload, "read": current and read, "controls": controls, "opening": partial(first_rows, upload)}
 
 
 @login_not_required

@@ -19,7 +19,7 @@ def settle(page, work):
     def run():
         expect(page.locator("#progress.busy")).to_be_visible()
         work()
-        expect(page.locator("#progress.busy")).to_have_count(0, timeout=30_000)
+        expect(page.locator("#progress.busy")).to_have_count(0)
 
     return run
 

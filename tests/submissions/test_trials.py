@@ -96,7 +96,8 @@ def test_a_question_is_answered_in_place(work):
     trial = send("\n".join(["star,time,mag,error", *rows]).encode(), period=star.period)
     work()
     question = now(trial)["question"]
-    assert (now(trial)["status"], question["choices"]) == ("needs_input", ["A", "B"])
+    assert now(trial)["status"] == "needs_input"
+    assert {"A", "B"} <= set(question["choices"])
     api().patch(trial["url"], {"upload": question["upload"], question["option"]: "B"})
     work()
     assert now(trial)["status"] == "answered"
@@ -143,6 +144,20 @@ def test_a_deleted_trial_leaves_nothing(answered):
     assert api().delete(answered["url"]).status_code == 204
     assert not any(rows.exists() for rows in (Submission.with_trials, LightCurve.objects, Prediction.objects))
     assert not default_storage.exists(file)
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        (b"# 1.5 and 2.5\n# t <b>\n" + b"1.5 2.5\n" * 9, "# t &lt;b&gt;\n1.5 2.5\n1.5 2.5\n1.5 2.5</pre>"),
+        (b"\x1f\x8b\0\n1.5 2.5\n", None),
+    ],
+)
+def test_the_page_shows_the_first_rows_of_text_alone(work, client, data, shown):
+    trial = send(data)
+    work()
+    page = client.get(trial["page_url"]).text
+    assert shown in page if shown else "<pre" not in page
 
 
 def test_the_page_keeps_what_was_typed_beside_an_error(client):

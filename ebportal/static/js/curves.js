@@ -5,6 +5,8 @@ import { choosePeriod } from "./ephemeris.js";
 import { Scatter } from "./scatter.js";
 
 const COLOURS = 8;
+// Quarters, and no tenths, so that the whole orbit has a tick at each eclipse and each quadrature.
+const PHASE_STEPS = [...[6, 5, 4, 3, 2].flatMap((power) => [1, 2, 5].map((lead) => +`${lead}e-${power}`)), 0.25, 0.5, 1, 10];
 const FULL_JD = 2_400_000;
 const shownPhase = (cycles) => cycles - 0.25 - Math.floor(cycles - 0.25) + 0.25;
 const started = new WeakMap();
@@ -36,7 +38,7 @@ class Plots {
     this.#legend();
     this.#update();
     card.addEventListener("click", ({ target }) => {
-      const { zoom, show } = target.dataset;
+      const { zoom, show } = target.closest("button")?.dataset ?? {};
       if (zoom) this.#zoom(zoom);
       if (show) this.#showOnly(show);
     });
@@ -46,12 +48,14 @@ class Plots {
     card.dataset.ready = "";
   }
 
-  refold({ period, epoch }) {
+  refold(ephemeris) {
     const [{ axis, time_offset: offset, time }] = this.data.curves;
     if (axis !== "time") return;
+    let { period, epoch } = ephemeris ?? {};
     if (epoch > FULL_JD && offset) epoch -= offset;
     period = period > 0 && Number.isFinite(period) ? period : this.data.period;
-    this.typed = period ? { period, epoch: Number.isFinite(epoch) ? epoch : (this.data.epoch ?? time[0]) } : null;
+    this.typed = ephemeris && period ? { period, epoch: Number.isFinite(epoch) ? epoch : (this.data.epoch ?? time[0]) } : null;
+    if (this.card.querySelector("[data-panel=folded]").hidden) this.#showOnly("folded");
     this.#update(["folded", "periodogram"]);
   }
 
@@ -65,6 +69,7 @@ class Plots {
     const total = this.data.curves.reduce((sum, curve) => sum + curve.points, 0);
     const shown = this.data.curves.reduce((sum, curve) => sum + curve.time.length, 0);
     const layers = this.plots.folded?.layers ?? [];
+    this.card.classList.toggle("unfolded", !layers.length);
     this.card.querySelector("[data-note]").textContent = [
       this.typed && `Folded on ${+this.typed.period.toPrecision(10)} d`,
       !layers.length && "Not folded: give a period",
@@ -74,7 +79,7 @@ class Plots {
   }
 
   #folded(element) {
-    const plot = (this.plots.folded ??= new Scatter(element, { xLabel: "Phase", yLabel: "Flux / maximum", xLimits: [0.25, 1.25] }));
+    const plot = (this.plots.folded ??= new Scatter(element, { xLabel: "Phase", yLabel: "Flux / maximum", xLimits: [0.25, 1.25], xSteps: PHASE_STEPS }));
     const { period, epoch } = this.typed ?? this.data;
     plot.layers = this.groups.flatMap((group) => {
       const { time, phase, flux, flux_error: error, axis, minima } = group.curve;

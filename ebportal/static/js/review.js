@@ -1,14 +1,33 @@
 // The desk and the grid: decisions that need a note, arrow keys, and keeping a hold while the curator is there.
 
+import { isEdited } from "./ephemeris.js";
+
 const RENEW_MS = 60_000;
 let pending = null; // the button that waits for its note
+let usualPrompt = "";
 let renewed = Date.now();
+
+// A fold that was only tried out is not the one that would be published.
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("[data-accepts]") || !isEdited()) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const notice = document.querySelector("[data-unkept]");
+  notice.hidden = false;
+  notice.closest("form").querySelector("[data-key=k]").focus();
+}, { capture: true });
+
+document.addEventListener("ephemeris", ({ detail }) => {
+  document.querySelector("[data-unkept]").hidden = true;
+  document.querySelector(".refold [data-key=k]").classList.toggle("primary", Boolean(detail));
+});
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-needs-note]");
   const note = button?.form.elements.comment;
   if (!note || note.value.trim()) return;
   event.preventDefault();
+  usualPrompt ||= note.placeholder;
   pending = button;
   note.placeholder = `${button.dataset.needsNote} Enter sends it, Escape cancels.`;
   note.focus();
@@ -18,7 +37,7 @@ function finishTyping(event) {
   const field = event.target;
   const isNote = field.name === "comment";
   if (event.key === "Escape") {
-    if (pending) field.placeholder = "Note (N)";
+    if (pending?.isConnected) pending.form.elements.comment.placeholder = usualPrompt;
     pending = null;
     field.blur();
   } else if (isNote && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
@@ -39,6 +58,7 @@ function moveAmongTiles(event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target.name !== "comment") document.querySelector(".refold")?.reset();
   if (event.target.matches("#desk :is(textarea, input, select)")) finishTyping(event);
   else moveAmongTiles(event);
 });

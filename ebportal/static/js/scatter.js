@@ -38,7 +38,7 @@ export class Scatter {
   errorBars = true;
   marker = null;
 
-  constructor(element, { xLabel, yLabel, xLimits, invert = false, log = false, onPick }) {
+  constructor(element, { xLabel, yLabel, xLimits, xSteps, invert = false, log = false, onPick }) {
     Object.assign(this, { element, xLimits, log, view: { x: log ? [1, 10] : [0, 1], y: [0, 1] } });
     this.readout = Object.assign(document.createElement("span"), { className: "readout" });
     const logTicks = { splits: (plot, axis, low, high) => logSplits(low, high), filter: (plot, values) => values, values: (plot, values) => values };
@@ -49,7 +49,7 @@ export class Scatter {
         x: { time: false, distr: log ? 3 : 1, range: () => this.view.x },
         y: { dir: invert ? -1 : 1, range: () => this.view.y },
       },
-      axes: [{ label: xLabel, size: 26, space: 64, values: ticks, ...(log && logTicks) }, { label: yLabel, size: width, values: ticks }],
+      axes: [{ label: xLabel, size: 26, space: 64, values: ticks, ...(xSteps && { incrs: xSteps }), ...(log && logTicks) }, { label: yLabel, size: width, values: ticks }],
       series: [{}, { paths: () => null, points: { show: false } }],
       cursor: { points: { show: false }, drag: { x: true, y: true, uni: 25, dist: 5, setScale: false } },
       hooks: {

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.timesince import timesince
 
 from accounts.access import curators_only, signed_in
 from submissions.models import Morphology, Reason
@@ -21,7 +22,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     if values := shown_to(signed_in(request), stored.values):
         queue, agreement = values["queue"], values["agreement"]
         context |= values | {
-            "oldest": queue["oldest"] and datetime.fromisoformat(queue["oldest"]),
+            "oldest": queue["oldest"] and timesince(datetime.fromisoformat(queue["oldest"]), depth=1),
             "reasons": [(reason, queue["reasons"][reason]) for reason in Reason if reason in queue["reasons"]],
             "classes": [(name, values["classes"][name]) for name in Morphology],
             "agreed": agreement["compared"] and agreement["agreed"] / agreement["compared"],

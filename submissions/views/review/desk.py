@@ -83,7 +83,7 @@ def _show(request: HttpRequest, pk: int, error: ValidationError | None = None) -
         "modelled": standing and grounds == Evidence.MODELLED,
         "weaker": Evidence.values[Evidence.values.index(grounds) + 1 :],
         "classes": CLASS_KEYS.items(),
-        "reviews": submission.reviews.select_related("curator", "undone_by").order_by("-id"),
+        "reviews": list(submission.reviews.select_related("curator", "undone_by").order_by("-id")),
         "siblings": siblings.defer("search").order_by("-id")[:SIBLINGS],
         "errors": error.messages if error else [],
     }

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from submissions.models import Figures, Star, Submission
 from submissions.review import decide
 from submissions.review.decisions import undo
@@ -20,7 +22,7 @@ def everything_shown(curator, client, submission):
         "/review/grid/",
         "/review/queue/?reason=against_claim",
     ]
-    calls = ["queue/", "queue/?reason=unsure", f"submissions/{pk}/", "submissions/", "dashboard/"]
+    calls = ["queue/", "queue/?reason=against_claim", f"submissions/{pk}/", "submissions/", "dashboard/"]
     replies = [client.get(page) for page in pages] + [api(curator).get(f"/api/v1/{call}") for call in calls]
     assert {reply.status_code for reply in replies} == {200}
     return [
@@ -68,6 +70,16 @@ def test_the_review_records_whether_the_pre_label_was_seen(waiting, curator, con
     undo(blind, by=curator)
     assert decide(held_out, by=curator, decision="accept").saw_prelabel
     assert decide(waiting(), by=curator, decision="accept").saw_prelabel
+
+
+@pytest.mark.parametrize(
+    ("blind", "then", "split"), [("C", "D", "train"), ("C", "SD", "test"), ("D", "D", "test"), ("SD", "C", "test")]
+)
+def test_a_label_changed_to_the_uncovered_pre_label_never_judges(waiting, curator, blind, then, split):
+    held_out = waiting("C", says="D", split="test")
+    undo(decide(held_out, by=curator, decision="accept", morphology=blind), by=curator)
+    decide(held_out, by=curator, decision="accept", morphology=then)
+    assert Star.objects.get(pk=held_out.star_id).split == split
 
 
 def test_the_models_agreement_never_puts_a_held_out_star_in_the_grid(waiting, curator):

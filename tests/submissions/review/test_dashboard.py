@@ -67,6 +67,23 @@ def test_more_submissions_cost_no_more_queries(waiting, curator, client):
     assert add_and_count(1) == add_and_count(5)
 
 
+def test_a_long_history_and_queue_cost_the_desk_no_more_queries(waiting, curator, colleague, client):
+    client.force_login(curator)
+
+    def add_and_count(many):
+        first = waiting()
+        for _ in range(many):
+            decide(waiting(star=first.star), by=curator, decision="accept")
+            decide(first, by=colleague, decision="defer", comment="Later.")
+            waiting()
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(f"/review/desk/{first.pk}/").status_code == 200
+            assert client.post(f"/review/desk/{first.pk}/", {"verdict": "accept"}).status_code == 302
+        return len(queries)
+
+    assert add_and_count(1) == add_and_count(5)
+
+
 @pytest.mark.parametrize("address", [*LISTS, "/review/desk/"])
 def test_an_empty_portal_shows_each_page_to_curators_only(curator, contributor, client, address):
     client.force_login(contributor)

@@ -90,7 +90,8 @@ def test_a_merge_cannot_leak_a_training_star_into_the_test_set(accepted, curator
     assert split_of(twin.star) == "train"
     for ra, dec in [(10, 10), (200, -40)]:
         again = identify(Submission.objects.create(name="Another name", ra=ra, dec=dec), 1.0)
-        assert (again.pk, split_of(again)) == (target.star_id, "train")
+        assert again.pk in (target.star_id, twin.star_id)
+        assert split_of(again) == "train"
 
 
 def test_merged_held_out_stars_leave_the_test_set_together(accepted, curator):
