@@ -122,7 +122,7 @@ def _star(entry: Entry, read: list[tuple[Source, list[LightCurve]]], labelled: b
     from lightcurves.analysis import analyse
 
     fields = {key: value for source in reversed(entry) for key, value in source.fields.items()}
-    labels = _labels(entry, fields) if labelled else (None, None, None, None)
+    labels = labels_of(entry, fields) if labelled else (None, None, None, None)
     curves = join(curve for _, found in read for curve in found)
     files = tuple(
         tuple(source.file for source, found in read if curve.band in [part.band for part in found]) for curve in curves
@@ -141,7 +141,8 @@ def _numbers(entry: Entry, key: str) -> list[float]:
         raise LightCurveError(f"the {key} {error} Correct it or leave it out.") from None
 
 
-def _labels(entry: Entry, fields: Mapping[str, str]) -> tuple[str | None, str | None, float | None, float | None]:
+def labels_of(entry: Entry, fields: Mapping[str, str]) -> tuple[str | None, str | None, float | None, float | None]:
+    """The morphology, evidence, right ascension and declination."""
     classes = {parse_morphology(source.fields["morphology"]) for source in entry if "morphology" in source.fields}
     if len(classes) > 1:
         raise LightCurveError("the rows of one submission give different morphologies. Keep one.")

@@ -76,6 +76,11 @@ def doubts(probabilities: dict[str, float], eclipsing: float) -> list[Notice]:
     return []
 
 
+def doubted(answer: Answer, reasons: Sequence[Notice]) -> Answer:
+    """The answer, unreliable if there are reasons that the model could not see."""
+    return replace(answer, reliable=False, warnings=(*reasons, *answer.warnings)) if reasons else answer
+
+
 def _mean(probabilities: Sequence[dict[str, float]]) -> dict[str, float]:
     return {name: sum(each[name] for each in probabilities) / len(probabilities) for name in CLASSES}
 

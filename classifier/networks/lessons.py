@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from classifier.networks.answers import CLASSES
 from classifier.networks.binning import Binned
 from classifier.networks.examples import EVIDENCE, OTHER, Example
 from classifier.networks.simulations import Simulated
+
+if TYPE_CHECKING:
+    from classifier.networks.picture_sets import Pictured
 
 PARTS = 4
 LABELS = (*CLASSES, OTHER)
@@ -35,7 +38,7 @@ class Lessons:
             np.array([LABELS.index(each.morphology) for each in examples], np.int64),
             np.array([each.evidence for each in examples], str),
             np.array([each.weight for each in examples], float),
-            _parts(examples, seed),
+            parts_of(examples, seed),
             np.array([isinstance(each, Simulated) and each.near_contact for each in examples], bool),
         )
 
@@ -65,7 +68,7 @@ class Lessons:
         return [kind for kind in EVIDENCE if len(set(cell[self.classed_by(kind)])) == 2 * len(CLASSES)]
 
 
-def _stars(examples: Sequence[Example]) -> NDArray[np.int64]:
+def _stars(examples: Sequence["Example | Pictured"]) -> NDArray[np.int64]:
     """A number for each example, shared by those that have one name or lie within 30 arcseconds."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -82,7 +85,7 @@ def _stars(examples: Sequence[Example]) -> NDArray[np.int64]:
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
-def _parts(examples: Sequence[Example], seed: int) -> NDArray[np.int64]:
+def parts_of(examples: Sequence["Example | Pictured"], seed: int) -> NDArray[np.int64]:
     """Deal the stars of each class and evidence round the parts, in an order that their names and the seed fix."""
     stars, parts = _stars(examples), dict[int, int]()
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from ebportal.commands.inputs import analysed, entries, light_curve_parameters
+from ebportal.commands.inputs import entries, light_curve_parameters, tracked
+from ebportal.commands.pictures import Traced, curves_or_pictures
 from ebportal.commands.report import Report
 
 if TYPE_CHECKING:
@@ -32,20 +33,37 @@ BATCH_STARS, BATCH_POINTS, BATCH_SECONDS = 64, 1_000_000, 3.0
 def classify(
     *, as_json: bool, export: Path | None, code: Literal["wd", "phoebe"], folder: Path | None, **inputs: Any
 ) -> None:
-    """Say whether light curves are of contact, semi-detached or detached binaries."""
+    """Say whether light curves, or pictures of folded ones, are of contact, semi-detached or detached binaries."""
     from lightcurves.stars import Star
 
     report = Report(as_json, export, code)
     model = functools.cache(lambda: _load(folder))  # only once something has been folded
-    for batch in _batches(analysed(entries(**inputs), "Classifying")):
+    todo = tracked(entries(**inputs), "Classifying")
+    for batch in _batches(result for entry in todo for result in curves_or_pictures(entry)):
         folds = [fold for star in batch if isinstance(star, Star) for fold in star.analysis.folds if fold is not None]
         answers = iter(model().predict(folds) if folds else ())
         for result in batch:
             if isinstance(result, Star):
                 report.star(result, _additions([None if f is None else next(answers) for f in result.analysis.folds]))
+            elif isinstance(result, Traced):
+                _picture(result, model(), report)
             else:
                 report.failure(result)
     report.finish()
+
+
+def _picture(traced: Traced, model: "Model", report: Report) -> None:
+    from classifier.networks.answers import doubted
+    from classifier.networks.folder import ModelError
+    from lightcurves.stars import Failure
+
+    try:
+        (answer,) = model.predict_pictures([traced.picture.image])
+    except ModelError as error:
+        report.failure(Failure(traced.source.file, ModelError(f"{traced.source.file}: {error}")))
+    else:
+        line, (keys,) = traced.line(), _additions([doubted(answer, traced.picture.doubts)])
+        report.picture(line | keys | {"warnings": line["warnings"] + keys["warnings"]})
 
 
 def _load(folder: Path | None) -> "Model":
@@ -58,10 +76,10 @@ def _load(folder: Path | None) -> "Model":
         raise click.ClickException(f"{folder or SHIPPED} holds no model that can be loaded: {error}") from error
 
 
-def _batches(results: "Iterable[Star | Failure]") -> "Iterator[list[Star | Failure]]":
+def _batches(results: "Iterable[Star | Traced | Failure]") -> "Iterator[list[Star | Traced | Failure]]":
     from lightcurves.stars import Star
 
-    batch: list[Star | Failure] = []
+    batch: list[Star | Traced | Failure] = []
     points, start = 0, time.monotonic()
     for result in results:
         batch.append(result)

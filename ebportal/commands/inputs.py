@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from lightcurves.stars import Entry, Failure, Star
+    from lightcurves.stars import Entry
 
 Command = Callable[..., None]
 
@@ -79,17 +79,15 @@ def entries(
     return filled
 
 
-def analysed(todo: "list[Entry]", description: str) -> "Iterator[Star | Failure]":
+def tracked(todo: "list[Entry]", description: str) -> "Iterator[Entry]":
     """Each star in turn, under a progress bar on standard error."""
     import sys
 
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from lightcurves.stars import analyse_all
-
     console = Console(stderr=True, soft_wrap=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     # Only where both streams are the terminal must the results be printed above the bar.
     with Progress(*columns, console=console, redirect_stdout=sys.stdout.isatty(), disable=len(todo) < 2) as progress:
-        yield from analyse_all(progress.track(todo, description=description), labelled=False)
+        yield from progress.track(todo, description=description)

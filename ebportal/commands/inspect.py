@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import click
 
-from ebportal.commands.inputs import analysed, entries, light_curve_parameters
+from ebportal.commands.inputs import entries, light_curve_parameters, tracked
 from ebportal.commands.report import Report
 
 
@@ -13,10 +13,10 @@ from ebportal.commands.report import Report
 @light_curve_parameters
 def inspect(*, as_json: bool, export: Path | None, code: Literal["wd", "phoebe"], **inputs: Any) -> None:
     """Show what was read from light-curve files, the ephemeris and the quality."""
-    from lightcurves.stars import Failure
+    from lightcurves.stars import Failure, analyse_all
 
     report = Report(as_json, export, code)
-    for result in analysed(entries(**inputs), "Inspecting"):
+    for result in analyse_all(tracked(entries(**inputs), "Inspecting"), labelled=False):
         if isinstance(result, Failure):
             report.failure(result)
         else:

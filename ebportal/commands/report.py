@@ -60,7 +60,17 @@ class Report:
                 line |= {**additions[i], "warnings": [*line["warnings"], *new]}
             if self.export:
                 line["exported"] = self._write(star, i, self.export)
-            print(json.dumps(line) if self.as_json else _for_people(star, i, line), flush=True)
+            print(
+                json.dumps(line) if self.as_json else _for_people(line, *_reading(star, i), *_orbit(star, i)),
+                flush=True,
+            )
+
+    def picture(self, line: Mapping[str, Any]) -> None:
+        read = (
+            "Read",
+            f"a picture of about {line['cycles']:.1f} cycles, in which {line['points']:,} points were traced",
+        )
+        print(json.dumps(line) if self.as_json else _for_people(line, read), flush=True)
 
     def finish(self) -> None:
         """End with status 1 if any file failed."""
@@ -88,7 +98,7 @@ class Report:
         return [str(path) for path in paths.values()]
 
 
-def _for_people(star: "Star", i: int, line: Mapping[str, Any]) -> str:
+def _for_people(line: Mapping[str, Any], *facts: tuple[str, str]) -> str:
     width = max(shutil.get_terminal_size((110, 24)).columns, 60)
     title = ", ".join(line["files"]) + (f" ({line['band']})" if line["band"] else "")
     rows = [
@@ -100,7 +110,7 @@ def _for_people(star: "Star", i: int, line: Mapping[str, Any]) -> str:
             break_long_words=False,
             break_on_hyphens=False,
         )
-        for label, text in (*_reading(star, i), *_orbit(star, i), *_verdict(line))
+        for label, text in (*facts, *_verdict(line))
     ]
     return "\n".join([CONTROLS.sub("?", title), *rows, ""])
 
