@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from django.core.files.storage import default_storage
-from django.db.models.fields.files import FieldFile
-from django.http import FileResponse, Http404
+from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status, viewsets
 from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
 from rest_framework.permissions import AllowAny, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -66,31 +65,32 @@ class ModelViewSet(viewsets.ReadOnlyModelViewSet[ModelVersion]):
     def download(self, request: Request, pk: str) -> FileResponse:
         """The model's folder. Unpack it and name it to `ebportal classify --model`."""
         version = self.get_object()
-        if not version.available:
-            raise Http404("This model's file is no longer kept.")
-        return _attachment(version.archive, f"ebportal-model-{version.pk}.zip")
+        if not version.archive:
+            raise NotFound("This model's file is no longer kept.")
+        try:
+            return FileResponse(
+                versions.packed(version), as_attachment=True, filename=f"ebportal-model-{version.pk}.zip"
+            )
+        except versions.DamagedModel as error:
+            raise NotFound(str(error)) from error
 
     @extend_schema(responses={(200, "application/gzip"): OpenApiTypes.BINARY})
     @action(detail=True)
     def data(self, request: Request, pk: str) -> FileResponse:
         """A line of JSON for each curve in the snapshot that it was made from, gzipped."""
         run = generics.get_object_or_404(TrainingRun, model=pk)
-        return _attachment(run.manifest, f"ebportal-model-{run.model_id}-data.jsonl.gz")
+        try:
+            return FileResponse(run.manifest.open(), as_attachment=True, filename=f"ebportal-model-{pk}-data.jsonl.gz")
+        except FileNotFoundError as error:
+            raise NotFound("The file is missing from the file store.") from error
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], permission_classes=[IsAdmin])
     def activate(self, request: Request, pk: str) -> Response:
         """Make this version the active one, whatever its verdict. To roll back, activate an earlier one."""
         version = self.get_object()
-        versions.activate(version)
+        versions.choose(version)
         return Response(self.get_serializer(version).data)
-
-
-def _attachment(file: FieldFile, name: str) -> FileResponse:
-    try:
-        return FileResponse(default_storage.open(str(file)), as_attachment=True, filename=name)
-    except FileNotFoundError as error:
-        raise Http404("The file is missing from the file store.") from error
 
 
 class CuratorsReadAdminsWrite(BasePermission):

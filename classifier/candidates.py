@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Protocol
@@ -11,8 +11,7 @@ import keras
 
 from classifier import gate, snapshots, versions
 from classifier.models import ModelVersion, TrainingRun
-from classifier.networks.examples import Example
-from classifier.networks.finetune import finetune
+from classifier.networks.finetune import Point, finetune
 from classifier.networks.model import Model
 from classifier.networks.reference import reference_set
 from classifier.networks.simulations import simulate
@@ -26,26 +25,26 @@ IMPOSTORS = 60
 class Report(Protocol):
     """Says what the run is doing, with a point of its learning curves. It raises if the run is to stop."""
 
-    def __call__(self, message: str, point: dict[str, float] | None = None) -> None: ...
+    def __call__(self, message: str, point: Point | None = None) -> None: ...
 
 
 def make_candidate(
     run: TrainingRun, base: ModelVersion, report: Report
 ) -> tuple[ModelVersion, dict[str, Any], list[str]]:
     """The stored candidate, whose row is not yet saved; the verdict; and the stars that gave it."""
-
-    def examples() -> Iterator[Example]:
-        return (example for _, example in snapshots.read(run, Use.TRAIN))
-
-    def on_progress(point: dict[str, float]) -> None:
-        report(f"Fine-tuning {base}.", point if point["step"] else None)
-
+    examples = snapshots.read(run, Use.TRAIN)
     report(f"Loading {base}.")
     try:
         with versions.unpacked(base) as start, tempfile.TemporaryDirectory() as scratch:
             out = Path(scratch) if run.stars_trained_on else start  # with every star held out, nothing is learnt
             if out != start:
-                finetune(start, out, examples, seed=int(run.sha256[:7], 16), on_progress=on_progress)
+                finetune(
+                    start,
+                    out,
+                    examples,
+                    seed=int(run.sha256[:7], 16),
+                    on_progress=partial(report, f"Fine-tuning {base}."),
+                )
             evidence = _examine(run, base, Model.load(start), Model.load(out), report)
             verdict, candidate = gate.decide(evidence), versions.store(out)
     finally:
@@ -62,7 +61,7 @@ def _examine(run: TrainingRun, base: ModelVersion, active: Model, candidate: Mod
     return gate.Evidence(
         judges=convene(snapshots.read(run, Use.JUDGE), active, candidate, pause),
         others=convene(snapshots.read(run, Use.COMPARE), active, candidate, pause),
-        reference=convene(((each.star, each) for each in reference_set()), active, candidate, pause),
+        reference=convene(reference_set(), active, candidate, pause),
         eclipsing=(_tells_binaries(active), _tells_binaries(candidate)),
         earlier_reference_losses=list(_reference_losses(base)),
     )
@@ -82,7 +81,6 @@ def _tells_binaries(model: Model) -> float:
 
 def _reference_losses(version: ModelVersion) -> Iterator[float]:
     """Of each ancestor, as measured by the run that built on it."""
-    while run := TrainingRun.objects.filter(model=version).select_related("base").first():
-        assert run.base and run.verdict
-        yield run.verdict["scores"]["reference"]["active"]["log_loss"]
-        version = run.base
+    line = [version, *versions.ancestors(version)]
+    for verdict in TrainingRun.objects.filter(model__in=line).values_list("verdict", flat=True):
+        yield verdict["scores"]["reference"]["active"]["log_loss"]

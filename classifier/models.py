@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from jobs.models import Leased
@@ -18,6 +19,8 @@ class ModelVersion(models.Model):
     description = models.JSONField(default=dict, help_text="The folder's model.json.")
     card = models.TextField(blank=True, help_text="The folder's README.md.")
     metrics = models.JSONField(default=dict)
+    report = models.FileField(upload_to="reports", blank=True, help_text="The evaluation, as a page of HTML.")
+    report_wanted = models.BooleanField(default=False, help_text="Somebody has asked for a report that it lacks.")
     active = models.BooleanField(default=False)
     activated = models.DateTimeField(null=True, blank=True, help_text="When it last became active.")
     damaged = models.BooleanField(default=False)
@@ -27,6 +30,9 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return f"model {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("model", args=[self.pk])
 
     @property
     def available(self) -> bool:
@@ -70,7 +76,7 @@ class TrainingRun(Leased):
     started = models.DateTimeField(null=True, blank=True)
     ended = models.DateTimeField(null=True, blank=True)
     message = models.TextField(blank=True, help_text="What it is doing, or how it ended.")
-    progress = models.JSONField(default=list, blank=True, help_text="The learning curves: step, steps and losses.")
+    progress = models.JSONField(default=list, blank=True, help_text="The points of the learning curves.")
 
     manifest = models.FileField(blank=True, help_text="The snapshot's curves and labels. It is kept for ever.")
     folds = models.FileField(blank=True, help_text="The snapshot's points. They are removed when the run ends.")
@@ -88,6 +94,9 @@ class TrainingRun(Leased):
     def __str__(self) -> str:
         return f"run {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("training-run", args=[self.pk])
+
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
@@ -95,6 +104,10 @@ class TrainingRun(Leased):
     @property
     def stars_trained_on(self) -> int:
         return sum(sum(classes.values()) for classes in self.data.get("train", {}).values())
+
+    @property
+    def stars_judging(self) -> int:
+        return sum(self.verdict["stars"].values()) if self.verdict else 0
 
 
 class JudgingStar(models.Model):
@@ -107,8 +120,12 @@ class JudgingStar(models.Model):
         return self.star
 
 
+def hours_from_now(hours: int) -> datetime:
+    return (timezone.now() + timedelta(hours=hours)).replace(second=0, microsecond=0)
+
+
 def tomorrow() -> datetime:
-    return (timezone.now() + timedelta(days=1)).replace(second=0, microsecond=0)
+    return hours_from_now(24)
 
 
 class Schedule(models.Model):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,9 +66,7 @@ class Panel:
         return {"active": self.score(self.active), "candidate": self.score(self.candidate)} if self.stars else None
 
 
-def convene(
-    examples: Iterable[tuple[str, "Example"]], active: "Model", candidate: "Model", pause: Callable[[], None]
-) -> Panel:
+def convene(examples: Iterable["Example"], active: "Model", candidate: "Model", pause: Callable[[], None]) -> Panel:
     """Ask both models about each star, as the portal would: all its bands together. `pause` is called between batches.
 
     A curve that no model would answer for, such as one with an eclipse missing, says nothing of either.
@@ -85,8 +83,8 @@ def convene(
             given += [_probabilities([next(bands) for _ in star]) for star in waiting]
         waiting.clear()
 
-    for star, pairs in groupby((pair for pair in examples if pair[1].fold.quality.usable), itemgetter(0)):
-        waiting.append([example for _, example in pairs])
+    for star, curves in groupby((each for each in examples if each.fold.quality.usable), attrgetter("star")):
+        waiting.append(list(curves))
         stars.append(star)
         labels.append(CLASSES.index(waiting[-1][0].morphology))
         if sum(map(len, waiting)) >= BATCH:

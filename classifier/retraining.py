@@ -1,7 +1,7 @@
 """What the training worker does with a run: freeze, fine-tune, judge, and perhaps promote."""
 
 import logging
-import math
+import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from statistics import median_high
@@ -21,6 +21,7 @@ from jobs.nudges import nudge
 log = logging.getLogger(__name__)
 
 TIME_LIMIT = timedelta(hours=2)
+NOTE_SECONDS = 1.0  # between looks at whether the run is still wanted
 
 # Gives the curated set, given the stars that the base has learnt and a function to call now and then, which raises
 # if the run is to stop.
@@ -68,7 +69,7 @@ def _perform(run: TrainingRun, source: Source) -> None:
                 return _end(run, RunStatus.SKIPPED, reason)
             return _train(run, base)
         except versions.DamagedModel:
-            versions.replace_damaged(base)
+            versions.replace_damaged()
             _note(run, base=None, sha256="")  # which stars may judge depends on the base
 
 
@@ -90,9 +91,13 @@ def _freeze(run: TrainingRun, base: ModelVersion, source: Source) -> str | None:
 def _train(run: TrainingRun, base: ModelVersion) -> None:
     from classifier.candidates import make_candidate  # an idle worker never loads Keras
 
-    def report(message: str, point: dict[str, float] | None = None) -> None:
-        finite = {name: float(value) for name, value in (point or {}).items() if math.isfinite(value)}
-        _note(run, message=message, progress=[*run.progress, finite] if finite else run.progress)
+    noted = time.monotonic()
+
+    def report(message: str, point: dict[str, Any] | None = None) -> None:
+        nonlocal noted
+        if point or message != run.message or time.monotonic() - noted > NOTE_SECONDS:
+            _note(run, message=message, progress=[*run.progress, point] if point else run.progress)
+            noted = time.monotonic()
 
     candidate, verdict, judges = make_candidate(run, base, report)
     try:

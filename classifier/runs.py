@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from classifier.models import OPEN, RunStatus, Schedule, TrainingRun
+from classifier.models import OPEN, RunStatus, Schedule, TrainingRun, hours_from_now
 from jobs.nudges import nudge
 
 CANCELLED = "An admin cancelled it. The active model stays."
@@ -45,7 +45,7 @@ def reschedule(**changes: object) -> Schedule:
         setattr(plan, name, value)
     plan.full_clean()
     if "every_hours" in changes and "next_run" not in changes:
-        plan.next_run = changes["next_run"] = min(plan.next_run, timezone.now() + timedelta(hours=plan.every_hours))
+        plan.next_run = changes["next_run"] = min(plan.next_run, hours_from_now(plan.every_hours))
     plan.save(update_fields=list(changes))
     return plan
 

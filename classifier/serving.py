@@ -1,5 +1,6 @@
 """The model that a worker keeps warm."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from classifier.models import ModelVersion
@@ -11,10 +12,10 @@ def active_model() -> tuple[ModelVersion, Model]:
     """Asks the database each time, so that a promotion or a rollback needs no restart."""
     while True:
         version = active_version()
-        try:
-            return version, _load(version, version.sha256)
-        except DamagedModel:
-            replace_damaged(version)
+        if not version.damaged:
+            with suppress(DamagedModel):
+                return version, _load(version, version.sha256)
+        replace_damaged()
 
 
 @lru_cache(maxsize=1)

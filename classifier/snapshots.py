@@ -38,8 +38,7 @@ class Entry:
     """One curve. Those of one star follow each other, and share its label and its use, unless theirs is `NONE`."""
 
     curve: str
-    star: str  # an id that lasts
-    name: str
+    star: str  # its id in releases; the manifest is public and kept for ever, so it has no names
     ra: float | None  # degrees
     dec: float | None
     morphology: str
@@ -92,21 +91,24 @@ def freeze(curves: Iterable[tuple[Entry, bytes]]) -> Iterator[Frozen]:
         yield Frozen(manifest, folds, digest.hexdigest(), count, json.loads(json.dumps(stars)))
 
 
-def read(run: TrainingRun, use: Use) -> Iterator[tuple[str, Example]]:
-    """Stream the stored curves of one use, each with its star's id."""
-    with default_storage.open(str(run.manifest)) as packed, default_storage.open(str(run.folds)) as folds:
-        with gzip.open(packed) as lines:
-            if hashlib.file_digest(lines, "sha256").hexdigest() != run.sha256:
-                raise DamagedSnapshot("The snapshot's manifest does not match its checksum.")
-            lines.seek(0)
-            for row in map(json.loads, lines):
-                fold = folds.read(row["bytes"])
-                if row["use"] != use:
-                    continue
-                if checksum(fold) != row["checksum"]:
-                    raise DamagedSnapshot(f"Curve {row['curve']} of the snapshot does not match its checksum.")
-                facts = {key: row[key] for key in ("morphology", "evidence", "ra", "dec", "weight", "source")}
-                yield row["star"], Example(row["name"], unpack_fold(fold), **facts)
+def read(run: TrainingRun, use: Use) -> Iterator[Example]:
+    """Stream the stored curves of one use; an example's `star` is the star's id."""
+    with (
+        default_storage.open(str(run.manifest)) as packed,
+        default_storage.open(str(run.folds)) as folds,
+        gzip.open(packed) as lines,
+    ):
+        if hashlib.file_digest(lines, "sha256").hexdigest() != run.sha256:
+            raise DamagedSnapshot("The snapshot's manifest does not match its checksum.")
+        lines.seek(0)
+        for row in map(json.loads, lines):
+            fold = folds.read(row["bytes"])
+            if row["use"] != use:
+                continue
+            if checksum(fold) != row["checksum"]:
+                raise DamagedSnapshot(f"Curve {row['curve']} of the snapshot does not match its checksum.")
+            facts = {key: row[key] for key in ("morphology", "evidence", "ra", "dec", "weight", "source")}
+            yield Example(row["star"], unpack_fold(fold), **facts)
 
 
 def discard(run: TrainingRun, *, manifest: bool = False) -> None:

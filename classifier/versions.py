@@ -16,7 +16,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from classifier.models import ModelVersion, SeenStar
-from classifier.networks.folder import SHIPPED, describe, trained_stars
+from classifier.networks.folder import SHIPPED, ModelError, describe, trained_stars
 
 log = logging.getLogger(__name__)
 
@@ -45,40 +45,52 @@ def store(folder: Path) -> ModelVersion:
     """Write a model folder to the file store and load it again. The caller saves the row that names it."""
     from classifier.networks.model import Model  # the web process imports this module, and never Keras
 
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         for path in sorted(filter(Path.is_file, folder.iterdir())):
             archive.write(path, path.name)
     description = describe(folder)
     version = ModelVersion(
-        sha256=hashlib.sha256(packed.getvalue()).hexdigest(),
+        sha256=hashlib.sha256(zipped.getvalue()).hexdigest(),
         description=description,
         metrics=description.get("metrics", {}),
         card=(folder / "README.md").read_text(encoding="utf-8"),
     )
-    version.archive.save(f"{uuid.uuid4().hex}.zip", ContentFile(packed.getvalue()), save=False)
+    version.archive.save(f"{uuid.uuid4().hex}.zip", ContentFile(zipped.getvalue()), save=False)
     try:
         with unpacked(version) as stored:
             Model.load(stored)
-    except Exception:
+    except (DamagedModel, ModelError) as error:
         version.archive.delete(save=False)
-        raise
+        raise ModelError("The new model's file could not be read back from the file store.") from error
     return version
+
+
+def packed(version: ModelVersion) -> io.BytesIO:
+    """The version's zip. If that is not what was written, the version is marked as damaged."""
+    try:
+        with version.archive.storage.open(str(version.archive)) as file:
+            content = file.read()
+    except FileNotFoundError:
+        content = b""
+    if hashlib.sha256(content).hexdigest() != version.sha256:
+        ModelVersion.objects.filter(pk=version.pk).update(damaged=True)
+        raise DamagedModel(f"The file of {version} is missing, or does not match its checksum.")
+    return io.BytesIO(content)
 
 
 @contextmanager
 def unpacked(version: ModelVersion) -> Iterator[Path]:
     """The version's folder, for as long as the block lasts."""
-    try:
-        with version.archive.storage.open(str(version.archive)) as file:
-            packed = file.read()
-    except FileNotFoundError as error:
-        raise DamagedModel(f"The file of {version} is missing.") from error
-    if hashlib.sha256(packed).hexdigest() != version.sha256:
-        raise DamagedModel(f"The file of {version} does not match its checksum.")
-    with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(packed)).extractall(folder)
+    with zipfile.ZipFile(packed(version)) as archive, tempfile.TemporaryDirectory() as folder:
+        archive.extractall(folder)
         yield Path(folder)
+
+
+def ancestors(version: ModelVersion) -> Iterator[ModelVersion]:
+    """The one that it was built on, and so on. Each has been active."""
+    while version.parent:
+        yield (version := version.parent)
 
 
 def lock_versions() -> None:
@@ -102,6 +114,17 @@ def activate(version: ModelVersion) -> None:
         version.save(update_fields=["active", "activated"])
 
 
+def choose(version: ModelVersion) -> None:
+    """An admin's activation or rollback. It checks the file first, so one that was put back from a backup serves."""
+    if version.archive:
+        try:
+            packed(version)
+        except DamagedModel as error:
+            raise ValidationError(str(error)) from error
+        ModelVersion.objects.filter(pk=version.pk).update(damaged=False)
+    activate(version)
+
+
 def prune() -> None:
     """Remove the files of all but the newest candidates that were never active. Their cards and verdicts stay."""
     with transaction.atomic():
@@ -112,9 +135,17 @@ def prune() -> None:
         version.archive.delete(save=False)
 
 
-def replace_damaged(version: ModelVersion) -> None:
-    """Go back to the last sound version that was active, or else to the shipped model."""
-    ModelVersion.objects.filter(pk=version.pk).update(damaged=True)
-    earlier = ModelVersion.objects.filter(damaged=False, activated__isnull=False).order_by("activated").last()
-    activate(earlier or register(SHIPPED))
-    log.error("The file of %s is damaged; %s is active in its place.", version, active_version())
+def replace_damaged() -> None:
+    """If the active version is damaged, go back to its nearest sound ancestor, or else to the shipped model.
+
+    The one that was active before it will not do: an admin may have rolled that one back for a reason.
+    """
+    version = active_version()
+    if not version.damaged:
+        return
+    sound = next((each for each in ancestors(version) if each.available), None) or register(SHIPPED)
+    with transaction.atomic():
+        lock_versions()
+        if active_version() == version:  # another worker may have been quicker
+            activate(sound)
+            log.error("The file of %s is damaged; %s is active in its place.", version, sound)

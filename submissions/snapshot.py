@@ -41,7 +41,7 @@ def curated_curves(learnt: list[TrainedStar], pause: Callable[[], None]) -> Iter
 
 
 def _next_stars(stars: QuerySet[Star], *, after: int) -> dict[int, dict[str, Any]]:
-    rows = stars.filter(pk__gt=after).order_by("pk").values("pk", "uid", "name", "ra", "dec", *_GROUP)
+    rows = stars.filter(pk__gt=after).order_by("pk").values("pk", "uid", "ra", "dec", *_GROUP)
     return {row["pk"]: dict(row) for row in rows[:STARS_AT_ONCE]}
 
 
@@ -62,7 +62,7 @@ def _entries(
     """A star's curves share its weight. Pictures have no fold to learn from, and a copy counts once."""
 
     def entry(curve: Any, use: Use, weight: float) -> tuple[Entry, bytes]:
-        facts = {key: star[key] for key in ("name", "ra", "dec", "morphology", "evidence")}
+        facts = {key: star[key] for key in ("ra", "dec", "morphology", "evidence")}
         name, source = f"{curve['submission']}/{curve['index']}", curve["submission__data_source"] or "contributed"
         return Entry(name, str(star["uid"]), source=source, use=use, weight=weight, **facts), curve["fold"]
 

@@ -6,59 +6,45 @@ could be learnt for real curves alone, and pass unseen. Then the whole networks 
 synthetic stars that keep their earlier answers hold the rest in place.
 """
 
-import heapq
-import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
+from numpy.typing import NDArray
 
 from classifier.networks import image, profile
 from classifier.networks.binning import Floats
-from classifier.networks.calibration import Correction, log_softmax
+from classifier.networks.calibration import Correction, log_loss, log_softmax
 from classifier.networks.card import card, description
 from classifier.networks.examples import EVIDENCE, Example
-from classifier.networks.folder import ModelError, TrainedStar
+from classifier.networks.folder import ModelError
 from classifier.networks.lessons import Lessons
 from classifier.networks.model import Model
+from classifier.networks.sampling import lasting_parts, sample
 from classifier.networks.simulations import SYNTHETIC, simulate
-from classifier.networks.training import calibrate_image, calibrate_profile, cells, pool, positions, trust
-from lightcurves.folding import Folded
+from classifier.networks.training import calibrate_image, calibrate_profile, cells, pool, trust
 from lightcurves.rendering import render
 
-KEPT_PER_CELL = 1500  # curves of one class and evidence: more than the steps can draw
-MOST_POINTS = 2000  # of each kept curve
 REHEARSED = 900, 200  # synthetic binaries and impostors
 PROFILE_STEPS, IMAGE_STEPS = (60, 800), (10, 240)  # the fewest and the most
-REPORT_SECONDS = 2.0
+STEPS_TO_A_POINT, MOST_POINTS = 5, 12  # of a learning curve
+SAY = (1.0, 0.4, 0.2)  # of each kind of evidence in a batch, strongest first
+WATCHED_CURVES, WATCHED_IMAGES = 400, 48  # that each point is measured on
+
+Point = dict[str, Any]
 
 
-def _thinned(fold: Folded) -> Folded:
-    if len(fold.phase) <= MOST_POINTS:
-        return fold
-    rows = np.linspace(0, len(fold.phase) - 1, MOST_POINTS).astype(int)
-    error = None if fold.error is None else fold.error[rows]
-    return replace(fold, phase=fold.phase[rows], flux=fold.flux[rows], error=error, kept=fold.kept[rows])
+@dataclass(frozen=True, slots=True)
+class Course:
+    """One network's training, which goes on as `taken` is read."""
 
-
-def sample(
-    examples: Iterable[Example], seed: int, tick: Callable[[], None]
-) -> tuple[list[Example], list[TrainedStar]]:
-    """An even sample of each class and evidence, whose curves keep their weights; and where all the stars are."""
-    rng, stars = np.random.default_rng(seed), dict[TrainedStar, None]()
-    heaps: dict[tuple[str, str], list[tuple[float, int, Example]]] = {}
-    for place, example in enumerate(examples):
-        tick()
-        stars.update(dict.fromkeys(positions([example])))
-        if example.weight > 0:
-            heap = heaps.setdefault((example.evidence, example.morphology), [])
-            heapq.heappush(heap, (rng.random(), place, replace(example, fold=_thinned(example.fold))))
-            if len(heap) > KEPT_PER_CELL:
-                heapq.heappop(heap)
-    return [example for *_, example in chain(*heaps.values())], list(stars)
+    steps: int
+    taken: Iterator[float]
+    figures: Callable[[], dict[str, float]]  # its loss and accuracy on real stars, as it now stands
 
 
 def _adapt(model: Model, judges: Lessons, images: image.Images, evidence: str) -> None:
@@ -76,7 +62,20 @@ def _adapt(model: Model, judges: Lessons, images: image.Images, evidence: str) -
         correction.write(network.get_layer("classes"))
 
 
-def _tune_profile(network: keras.Model, lessons: Lessons, earlier: Floats, steps: int, seed: int) -> Iterator[float]:
+def _spread(chosen: NDArray[np.bool_], most: int) -> NDArray[np.intp]:
+    rows = np.flatnonzero(chosen)
+    return rows[:: 1 + len(rows) // most]
+
+
+def _figures(prefix: str, logits: Floats, stars: Lessons) -> dict[str, float]:
+    if not len(stars):
+        return {}
+    shares = stars.shares(stars.binary)
+    accuracy = float(shares @ (logits.argmax(axis=1) == stars.label))
+    return {f"{prefix}loss": log_loss(logits, stars.label, shares), f"{prefix}accuracy": accuracy}
+
+
+def _profile_course(network: keras.Model, lessons: Lessons, earlier: Floats, seed: int) -> Course:
     """Each head learns from the labels that speak of it, and elsewhere keeps its `earlier` probabilities."""
     synthetic, labelled = lessons.evidence == SYNTHETIC, profile.targets(lessons)
     labelled[synthetic] = 0
@@ -84,66 +83,102 @@ def _tune_profile(network: keras.Model, lessons: Lessons, earlier: Floats, steps
     for head in profile.HEADS.values():
         told = labelled[:, :, head].any(axis=2, keepdims=True)
         wanted[:, :, head] = np.where(told, labelled[:, :, head], earlier[:, :, head])
-    shares = 0.4 * lessons.shares(synthetic) + 0.1 * trust(~lessons.binary) * lessons.shares(
-        ~lessons.binary & ~synthetic
-    )
-    for kind, say in zip(EVIDENCE, (1.0, 0.4, 0.2), strict=True):
+    others = ~lessons.binary & ~synthetic
+    shares = 0.4 * lessons.shares(synthetic) + 0.1 * trust(others) * lessons.shares(others)
+    for kind, say in zip(EVIDENCE, SAY, strict=True):
         chosen = lessons.classed_by(kind)
         shares += say * (0.1 + trust(chosen)) * lessons.shares(chosen)
-    return profile.teach(network, lessons, wanted, shares, steps=steps, learning_rate=5e-4, strength=0.7, seed=seed)
+
+    strongest = next((kind for kind in EVIDENCE if lessons.classed_by(kind).any()), EVIDENCE[0])
+    watched = lessons[_spread(lessons.classed_by(strongest), WATCHED_CURVES)]
+
+    def figures() -> dict[str, float]:
+        """By a member that learns from each star, and by the one that does not."""
+        logits, rows = profile.outputs(network, watched.curves)[:, :, profile.HEADS[strongest]], np.arange(len(watched))
+        learnt, held = logits[rows, watched.part - 1], logits[rows, watched.part]
+        return _figures("", learnt, watched) | _figures("val_", held, watched)
+
+    steps = int(np.clip((~synthetic).sum(), *PROFILE_STEPS))
+    taken = profile.teach(network, lessons, wanted, shares, steps=steps, learning_rate=5e-4, strength=0.7, seed=seed)
+    return Course(steps, taken, figures)
 
 
-def _tune_image(network: keras.Model, data: image.Labelled, wanted: Floats, steps: int, seed: int) -> Iterator[float]:
-    schedule = keras.optimizers.schedules.CosineDecay(image.LEARNING_RATE / 2, steps)
-    network.compile(keras.optimizers.Adam(schedule), "categorical_crossentropy", jit_compile=False)
-    rng, shares = np.random.default_rng(seed), data.balanced()
-    for _ in range(steps):
-        rows = rng.choice(len(shares), image.BATCH, p=shares)
-        yield float(network.train_on_batch(image.blurred(data.images[rows], rng), wanted[rows]))
+def _image_course(network: keras.Model, lessons: Lessons, images: image.Images, teacher: Floats, seed: int) -> Course:
+    """Real stars teach their labels, and synthetic ones the `teacher`'s logits."""
+    real, held = lessons.evidence != SYNTHETIC, lessons.part == 0
+    wanted = np.where(real[:, None], np.eye(3)[lessons.label], np.exp(log_softmax(teacher))).astype(np.float32)
+    weights = (0.2 + trust(real)) * lessons.shares(real & ~held) + 0.4 * lessons.shares(~real)
+    steps = int(np.clip(real.sum() // 4, *IMAGE_STEPS))
+
+    def take() -> Iterator[float]:
+        schedule = keras.optimizers.schedules.CosineDecay(image.LEARNING_RATE / 2, steps)
+        network.compile(keras.optimizers.Adam(schedule), "categorical_crossentropy", jit_compile=False)
+        rng, shares = np.random.default_rng(seed), image.Labelled(images, lessons.label, weights).balanced()
+        for _ in range(steps):
+            rows = rng.choice(len(shares), image.BATCH, p=shares)
+            yield float(network.train_on_batch(image.blurred(images[rows], rng), wanted[rows]))
+
+    def figures_of(prefix: str, chosen: NDArray[np.bool_]) -> dict[str, float]:
+        rows = _spread(chosen, WATCHED_IMAGES)
+        return _figures(prefix, image.outputs(network, images[rows]), lessons[rows])
+
+    return Course(steps, take(), lambda: figures_of("", real & ~held) | figures_of("val_", real & held))
+
+
+def _follow(courses: dict[str, Course], on_progress: Callable[[Point | None], None]) -> dict[str, image.History]:
+    """Take every step of each course, and return the learning curves."""
+    history: dict[str, image.History] = {name: {} for name in courses}
+    done, total = 0, sum(course.steps for course in courses.values())
+    for name, course in courses.items():
+        step = 0
+        for mark in np.linspace(0, course.steps, 1 + min(course.steps // STEPS_TO_A_POINT, MOST_POINTS)).round():
+            for _ in islice(course.taken, int(mark) - step):
+                step, done = step + 1, done + 1
+                on_progress(None)
+            figures = {key: round(value, 5) for key, value in course.figures().items()}
+            if not np.isfinite(list(figures.values())).all():
+                raise ModelError(f"Training the {name} network diverged.")
+            for key, value in {"step": step, **figures}.items():
+                history[name].setdefault(key, []).append(value)
+            on_progress({"network": name, "step": step, "done": done / total, **figures})
+    return history
 
 
 def finetune(
-    base: Path,
-    out: Path,
-    examples: Callable[[], Iterable[Example]],
-    *,
-    seed: int,
-    on_progress: Callable[[dict[str, float]], None],
+    base: Path, out: Path, examples: Iterable[Example], *, seed: int, on_progress: Callable[[Point | None], None]
 ) -> None:
-    """Write to `out` the model in `base`, further trained on `examples` and recalibrated.
+    """Write to `out` the model in `base`, further trained on `examples` and recalibrated. They are read once.
 
-    `on_progress` gets `step` and `steps` every few seconds, and once training has begun `loss` and, of the network in
-    hand, `profile_loss` or `image_loss`. If it raises, nothing is written.
+    `on_progress` gets each point of the learning curves: `network`, its `step`, the share of all steps that is `done`,
+    and `loss` and `accuracy`, also with `val_` before them. In between it often gets None. If it raises, nothing is
+    written.
     """
-    state, last = {"step": 0.0, "steps": 1.0}, 0.0
 
-    def tick(*, now: bool = False) -> None:
-        nonlocal last
-        if now or time.monotonic() - last > REPORT_SECONDS:
-            on_progress(dict(state))
-            last = time.monotonic()
+    def watched(stream: Iterable[Example]) -> Iterator[Example]:
+        for example in stream:
+            on_progress(None)
+            yield example
 
     model = Model.load(base)
     keras.utils.set_random_seed(seed)
-    real, stars = sample(examples(), seed, tick)
+    real, stars = sample(watched(examples), seed)
     if not real:
         raise ModelError("There are no labelled curves to learn from.")
-    everything = [*real, *simulate(*REHEARSED, seed + 1)]
-    lessons = Lessons.of(everything, seed)
+    everything = [*real, *watched(simulate(*REHEARSED, seed + 1))]
+    lessons = replace(Lessons.of(everything, seed), part=lasting_parts(everything))
     complete = lessons.complete_evidence()
     evidence = min([model.evidence, *complete], key=EVIDENCE.index)
-    judged, rehearsed = lessons.classed_by(evidence), lessons.classed_by(SYNTHETIC)
-    judges, shown = lessons[judged], (judged | rehearsed) & ("image" in model.networks) & judged.any()
-    images = image.shrunk(render(everything[row].fold) for row in np.flatnonzero(shown))
-    tick()
+    judged = lessons.classed_by(evidence)
+    judges = lessons[judged]
+    shown = (judged | lessons.classed_by(SYNTHETIC)) & ("image" in model.networks) & judged.any()
+    images = image.shrunk(render(each.fold) for each in watched(everything[row] for row in np.flatnonzero(shown)))
     if evidence in complete:
         _adapt(model, judges, images[judged[shown]], evidence)
-    tick()
 
-    courses: dict[str, tuple[int, Iterator[float]]] = {}
+    courses: dict[str, Course] = {}
     if network := model.networks.get("profile"):
-        earlier, steps = profile.outputs(network, lessons.curves), int(np.clip(len(real), *PROFILE_STEPS))
-        courses["profile"] = steps, _tune_profile(network, lessons, np.exp(earlier), steps, seed)
+        earlier = profile.outputs(network, lessons.curves)
+        courses["profile"] = _profile_course(network, lessons, np.exp(earlier), seed)
     if shown.any():
         # Of the two networks, the profile knows the synthetic stars better.
         teacher = (
@@ -151,23 +186,8 @@ def finetune(
             if network
             else image.outputs(model.networks["image"], images)
         )
-        labels, steps = lessons.label[shown], int(np.clip(judged.sum() // 4, *IMAGE_STEPS))
-        wanted = np.where(judged[shown, None], np.eye(3)[labels], np.exp(log_softmax(teacher))).astype(np.float32)
-        weights = (0.2 + trust(judged)) * lessons.shares(judged & (lessons.part != 0)) + 0.4 * lessons.shares(rehearsed)
-        data = image.Labelled(images, labels, weights[shown])
-        courses["image"] = steps, _tune_image(model.networks["image"], data, wanted, steps, seed)
-
-    state["steps"], history = sum(steps for steps, _ in courses.values()) or 1, {}
-    for name, (_, course) in courses.items():
-        losses = []
-        for loss in course:
-            losses.append(loss)
-            state["step"] += 1
-            state["loss"] = state[f"{name}_loss"] = float(np.mean(losses[-20:]))
-            tick()
-        history[name] = {"loss": [round(float(part.mean()), 5) for part in np.array_split(losses, 10)]}
-        tick(now=True)
-        del state[f"{name}_loss"]
+        courses["image"] = _image_course(model.networks["image"], lessons[shown], images, teacher, seed)
+    history = _follow(courses, on_progress)
 
     validating, share, metrics = judged & (lessons.part == 0), model.description["image_share"], {}
     if evidence in complete:
@@ -181,4 +201,5 @@ def finetune(
     about = description(
         model.networks, evidence=evidence, seed=seed, curves=curves, history=history, metrics=metrics, image_share=share
     )
-    Model(model.networks, about, card(about, model.card), model.stars + stars, model.confirmed.adding(real)).save(out)
+    # The look-alikes stay the first model's: a contributed star may be withdrawn, and must not live on by name here.
+    Model(model.networks, about, card(about, model.card), model.stars + stars, model.confirmed).save(out)

@@ -25,7 +25,8 @@ def test_true_labels_improve_a_weak_model_and_it_goes_live(start_from, trained):
     assert scores["candidate"]["log_loss"] < scores["active"]["log_loss"]
     assert run.verdict["stars"] == {"C": 6, "SD": 6, "D": 6}
     assert run.verdict["uses"] == 1
-    assert run.progress[-1]["step"] == run.progress[-1]["steps"]
+    assert run.progress[-1]["done"] == 1
+    assert run.progress[-1].keys() >= {"loss", "val_loss"}
     assert not run.model.archive.storage.exists(f"snapshots/run-{run.pk}.folds")
 
 

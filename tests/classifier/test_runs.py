@@ -19,6 +19,7 @@ from tests.conftest import api
 from tests.curated import curate
 
 LOADED = {}
+POINT = {"network": "profile", "step": 1, "done": 0.5, "loss": 0.5}
 
 
 class Killed(BaseException):
@@ -35,11 +36,11 @@ def during_training(start_from, monkeypatch):
     load, reference = candidates.Model.load, candidates.reference_set()[:6]
 
     def finetune(start, out, examples, *, seed, on_progress):
-        list(examples())
-        on_progress({"step": 1, "steps": 2, "loss": 0.5})
+        list(examples)
+        on_progress(POINT)
         while events:
             events.pop()()
-        on_progress({"step": 2, "steps": 2, "loss": float("nan")})
+        on_progress(POINT | {"step": 2, "done": 1.0})
         shutil.copytree(start, out, dirs_exist_ok=True)
 
     def load_once(folder):
@@ -104,7 +105,7 @@ def test_a_second_run_waits_for_the_first_and_a_third_is_the_second(during_train
         asked.extend([request_run(by=None), request_run(by=None)])
         retrain()
         assert list(TrainingRun.objects.order_by("pk").values_list("status", "progress")) == [
-            ("running", [{"step": 1, "steps": 2, "loss": 0.5}]),
+            ("running", [POINT]),
             ("queued", []),
         ]
 
@@ -164,7 +165,7 @@ def test_a_snapshot_that_was_altered_is_not_trained_on(during_training, trained)
 
 def test_a_run_on_a_damaged_model_builds_on_the_one_before(during_training, trained):
     sound = active_version()
-    activate(ModelVersion.objects.create(archive=default_storage.save("models/bad", ContentFile(b"x")), sha256="0"))
+    activate(ModelVersion.objects.create(archive=default_storage.save("models/bad", ContentFile(b"x")), parent=sound))
     run = trained()
     assert (run.status, run.base, active_version()) == ("finished", sound, sound)
 
