@@ -15,6 +15,7 @@ from submissions.api.curves import CurveDownload, PlotData
 from submissions.api.files import CurveImage, UploadFile
 from submissions.api.submissions import SubmissionViewSet
 from submissions.api.trials import TrialViewSet
+from submissions.api.wanted import WantedView
 
 router = SimpleRouter()
 router.register("trials", TrialViewSet, "trial")
@@ -42,5 +43,6 @@ urlpatterns = [
     path("cone-search", ConeSearch.as_view(), name="cone-search"),
     path("releases/<int:pk>/release.zip", ReleaseZip.as_view(), name="release-zip"),
     path("training-schedule/", ScheduleView.as_view(), name="training-schedule"),
+    path("wanted/", WantedView.as_view(), name="wanted"),
     *router.urls,
 ]

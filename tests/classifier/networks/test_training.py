@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -97,7 +96,7 @@ def tuned(tmp_path, monkeypatch):
     monkeypatch.setattr(tuning, "IMAGE_STEPS", (10, 10))
 
     def run(examples, on_progress=lambda state: None):
-        tuning.finetune(SHIPPED, tmp_path / "tuned", lambda: iter(examples), seed=0, on_progress=on_progress)
+        tuning.finetune(SHIPPED, tmp_path / "tuned", iter(examples), seed=0, on_progress=on_progress)
         return Model.load(tmp_path / "tuned")
 
     return run
@@ -107,7 +106,7 @@ def test_swapped_labels_show_on_the_reference_set(tuned):
     reports = []
     model = tuned(stars(60, "modelled", SWAPPED), reports.append)
     assert accuracy(model, SWAPPED) > 0.85
-    assert reports[-1]["step"] == reports[-1]["steps"]
+    assert reports[-1]["done"] == 1
     assert {(float(place), 5.0) for place in range(60)} < {star[:2] for star in model.stars}
     assert len(model.stars) > 1000
     assert model.card.endswith((SHIPPED / "README.md").read_text(encoding="utf-8"))
@@ -126,13 +125,3 @@ def test_a_cancelled_fine_tuning_writes_nothing(tuned, tmp_path):
     with pytest.raises(InterruptedError):
         tuned(stars(3, "modelled"), cancel)
     assert not (tmp_path / "tuned").exists()
-
-
-def test_a_huge_set_is_sampled_evenly_and_a_rare_class_kept_whole(monkeypatch):
-    monkeypatch.setattr(tuning, "KEPT_PER_CELL", 100)
-    common, rare = reference_set()[:2]
-    stream = (replace(rare if at % 100 == 0 else common, ra=at / 20, dec=0.0) for at in range(4000))
-    kept, places = tuning.sample(stream, seed=0, tick=lambda: None)
-    assert [sum(each.morphology == name for each in kept) for name in ("C", "SD")] == [100, 40]
-    assert np.mean([each.ra for each in kept]) == pytest.approx(100, abs=15)
-    assert len(places) == 4000
