@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from tests.portal import running_portal
+from tests.portal import running_portal, wait
 
 PAUSE = 1.0  # seconds between single uploads
 
@@ -24,6 +24,11 @@ def cpu_seconds(portal):
         name: sum(sum(each.cpu_times()[:2]) for each in [process, *process.children(recursive=True)])
         for name, process in portal.processes().items()
     }
+
+
+def workers_are_warm(admin):
+    alive = {process["kind"] for process in admin.call("GET", "status/")["processes"] if process["alive"]}
+    return {"ingest", "large", "predict"} <= alive
 
 
 def zipped(folder, rows):
@@ -54,14 +59,16 @@ def main():
         rows = list(csv.DictReader(file))[: arguments.curves]
     archive = zipped(arguments.folder, rows)
     with running_portal() as portal:
-        sender, other = portal.user("sender", "contributor"), portal.user("other", "contributor")
-        single(other, arguments.folder, rows[0])  # waits for the workers to start
+        sender = portal.user("sender", "contributor")
+        admin = portal.user("admin", "admin")
+        wait(lambda: workers_are_warm(admin), 600, pause=1)
+        single(admin, arguments.folder, rows[0])
         before, start, waits = cpu_seconds(portal), time.monotonic(), []
         batch = sender.call("POST", "batches/", files={"file": ("batch.zip", archive)})
         last_single = start
         while not batch["error"] and (not batch["total"] or batch["counts"]["processing"]):
             if time.monotonic() > last_single + PAUSE:
-                waits.append(single(other, arguments.folder, rows[len(waits) % len(rows)]))
+                waits.append(single(admin, arguments.folder, rows[len(waits) % len(rows)]))
                 last_single = time.monotonic()
             else:
                 time.sleep(0.25)

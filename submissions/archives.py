@@ -68,7 +68,7 @@ class Archive:
         if not found:
             raise ValidationError(f'"{name[:200]}" is not in the archive. Give its path from the manifest\'s folder.')
         if found[0].file_size > MAX_BYTES:
-            raise ValidationError(f'"{name[:200]}" is larger than the limit of {_mb(MAX_BYTES)}.')
+            raise ValidationError(f'"{name[:200]}" is larger than the limit of {MAX_BYTES // 2**20} MB.')
         return found[0]
 
     def read(self, member: zipfile.ZipInfo) -> bytes:

@@ -60,8 +60,7 @@ class WordField(forms.TypedChoiceField):
 
 class MorphologyField(WordField):
     def to_python(self, value: Any) -> str:
-        text = super().to_python(value)
-        return text and str(_parsed(parse_morphology, text))
+        return super().to_python(value) and str(_parsed(parse_morphology, str(value).strip()))
 
 
 class YesOrNoField(forms.NullBooleanField):

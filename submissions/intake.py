@@ -32,7 +32,7 @@ def store(file: "File[Any]", *, options: Mapping[str, str] | None = None, soluti
     """Write a file to the store, byte for byte. `options` are the fields of `lightcurves.ReadOptions`."""
     name = PurePath(file.name or "upload").name[-255:]
     if file.size > MAX_BYTES:
-        raise ValidationError({"file": f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB."})
+        raise ValidationError({"file": f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB."})
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)

@@ -26,6 +26,7 @@ def press(page, name):
 
 def test_round_the_loop(page, contributor, curator, sign_in, work, assert_accessible):
     contributor.set_password("a long phrase")
+    contributor.vouched = True
     contributor.save()
     page.goto("/contribute/")
     page.locator("[name=login]").fill("ada")

@@ -8,7 +8,7 @@ const size = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(byte
 /** What the portal would refuse only after the whole upload. */
 function refusal(files) {
   const large = files.find((file) => file.size > maxBytes);
-  if (large) return `${large.name} is larger than the limit of ${Math.floor(maxBytes / 1e6)} MB.`;
+  if (large) return `${large.name} is larger than the limit of ${Math.floor(maxBytes / 2 ** 20)} MB.`;
   if (files.length > maxFiles) return `One submission takes at most ${maxFiles} files.`;
   const total = files.reduce((sum, file) => sum + file.size, 0);
   return total && total > room ? "These files would take your account past its quota. Ask an admin for more room." : "";

@@ -90,7 +90,7 @@ def test_a_trial_carries_its_files_and_ephemeris_but_not_its_class(page, work):
     assert float(form["period"].value()) == pytest.approx(star().period, rel=1e-4)
     cycles = (float(form["epoch"].value()) - star().epoch) / star().period
     assert cycles == pytest.approx(round(cycles * 2) / 2, abs=0.03)
-    assert not (form["morphology"].value() or form["evidence"].value())
+    assert not any(form[name].value() for name in ("morphology", "evidence"))
     page.post("/contribute/", {"held": shown.context["held"], "name": "V1"})
     assert stored(Submission.objects.get()) == stored(trial) == [("star.csv", "curve", {"band": "R"}, curve())]
 
