@@ -1,8 +1,8 @@
-"""Time our reading against Astropy's, in CPU time, on synthetic files of the common formats.
+"""Time our reading against Astropy's and pandas's, in CPU time, on synthetic files of the common formats.
 
     python benchmarks/reading.py
 
-Astropy is told each file's format and only parses it. We also work out the format, choose the columns, apply the
+The peers are told each file's format and only parse it. We also work out the format, choose the columns, apply the
 flags, sort the points and split the bands.
 """
 
@@ -12,12 +12,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from astropy.io import fits
 from astropy.table import Table
 
 from lightcurves import read_bytes
 
 SECONDS = 2.0  # spent on each file
+SEPARATORS = {"ascii.csv": ",", "ascii.basic": " "}  # of the formats that pandas reads
 SUFFIXES = (("", "mag"), ("_ERR", "error"))
 
 
@@ -67,6 +69,10 @@ def astropy_read(data: bytes, format: str) -> Table:
     return Table.read(io.BytesIO(data), format=format)
 
 
+def pandas_read(data: bytes, format: str) -> object:
+    return pd.read_csv(io.BytesIO(data), sep=SEPARATORS[format])
+
+
 def best_times(*readers: Callable[[], object]) -> list[float]:
     """The least CPU time of each, run in turns."""
     best, rounds, start = [np.inf] * len(readers), 0, time.process_time()
@@ -80,13 +86,14 @@ def best_times(*readers: Callable[[], object]) -> list[float]:
 
 
 def main() -> None:
-    print("| File | ebportal (ms) | Astropy (ms) | Ratio |\n|---|---|---|---|")
+    print("| File | ebportal (ms) | Astropy (ms) | pandas (ms) |\n|---|---|---|---|")
     for name, format, data in files():
         ours, peer = partial(read_bytes, data, "star"), partial(astropy_read, data, format)
         if len(ours()[0]) != len(peer()):
             raise SystemExit(f"{name}: the two readers disagree on the number of points")
-        fast, slow = best_times(ours, peer)
-        print(f"| {name} | {fast * 1e3:.2f} | {slow * 1e3:.2f} | {slow / fast:.1f} |", flush=True)
+        others = [partial(pandas_read, data, format)] if format in SEPARATORS else []
+        cells = [f"{seconds * 1e3:.2f}" for seconds in best_times(ours, peer, *others)] + ["-"] * (not others)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
