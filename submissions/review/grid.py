@@ -15,7 +15,7 @@ from submissions.review import holds
 from submissions.review.decisions import decide
 from submissions.review.queue import queue
 
-TILES = 48
+TILES = 40  # as many as a laptop shows at once
 UNTICKED = "Its thumbnail did not look like its claim."
 
 

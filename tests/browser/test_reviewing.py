@@ -1,6 +1,7 @@
 """The curator's path: the desk by keyboard, the grid, a batch's sample, a dispute and a merge."""
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from submissions.models import Batch, Review, Star, Submission
@@ -94,6 +95,16 @@ def test_a_tried_period_is_kept_or_dropped_before_the_star_is_accepted(page, sub
     submission.refresh_from_db()
     assert (submission.status, submission.used_period) == ("accepted", pytest.approx(period, rel=1e-3))
     assert [review.decision for review in submission.reviews.order_by("id")] == ["refold", "accept"]
+
+
+def test_a_decision_after_the_session_has_ended_leads_to_signing_in(page, submitted):
+    submission = submitted()
+    page.goto("/review/desk/")
+    shows(page, submission)
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    page.keyboard.press("a")
+    page.wait_for_url("**/accounts/login/**")
+    assert not Review.objects.exists()
 
 
 def test_a_batch_goes_through_the_grid_and_a_sample(page, submitted, contributor, assert_accessible, monkeypatch):

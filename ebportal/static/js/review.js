@@ -49,7 +49,7 @@ function finishTyping(event) {
 
 function moveAmongTiles(event) {
   const tiles = [...document.querySelectorAll(".picks label.tile")];
-  const across = tiles.filter((tile) => tile.offsetTop === tiles[0].offsetTop).length;
+  const across = tiles.filter((tile) => tile.parentNode.offsetTop === tiles[0].parentNode.offsetTop).length;
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
   if (!step || !tiles.length || event.altKey || event.metaKey) return;
   event.preventDefault();
@@ -67,7 +67,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:beforeSwap", () => document.activeElement.blur());
 
 document.addEventListener("change", ({ target }) => {
-  if (target.name === "submission") target.form.querySelector("output").value = new FormData(target.form).getAll("submission").length;
+  if (target.name === "submission") target.form.querySelector("[data-count]").textContent = new FormData(target.form).getAll("submission").length;
 });
 
 for (const type of ["keydown", "pointermove", "scroll"]) {

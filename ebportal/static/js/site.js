@@ -59,4 +59,10 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const cause = new DOMParser().parseFromString(xhr.responseText, "text/html").getElementById("cause");
   tell(cause?.textContent ?? `That did not work (error ${xhr.status}). Reload the page and try again.`);
 });
+// A session that has ended answers with the sign-in page, of which no part belongs in this one.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname !== document.body.dataset.signIn) return;
+  detail.shouldSwap = false;
+  location.reload();
+});
 document.addEventListener("htmx:afterSwap", () => tell(""));
