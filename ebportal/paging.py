@@ -1,7 +1,7 @@
-from rest_framework.pagination import CursorPagination
+from submissions.api.paging import KeysFirst
 
 
-class NewestFirst(CursorPagination):
+class NewestFirst(KeysFirst):
     """A cursor makes the last page as quick as the first."""
 
     ordering = "-id"

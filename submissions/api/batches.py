@@ -9,7 +9,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.pagination import CursorPagination
 from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -18,6 +17,7 @@ from rest_framework.reverse import reverse
 
 from accounts.access import signed_in
 from submissions.api.files import AnyAccept
+from submissions.api.paging import KeysFirst
 from submissions.batch_report import count_rows, described_rows, manifest_template, message, report_lines
 from submissions.batches import one_file, resend_batch, send_batch, visible_batches
 from submissions.models import Batch, BatchRow, Status
@@ -69,7 +69,7 @@ class ArchiveRequest(serializers.Serializer[None]):
     )
 
 
-class ByLine(CursorPagination):
+class ByLine(KeysFirst):
     ordering = "line"
     page_size = 200
 

@@ -50,7 +50,9 @@ class LightCurveSerializer(serializers.ModelSerializer[LightCurve]):
 
     def get_downloads(self, curve: LightCurve) -> dict[str, str]:
         forms = FORMS if curve.summary.get("quality") else {}
-        return {form: _url(self, "curve-download", curve.submission, curve.index, form) for form in forms}
+        # Reversing an address for each form would take a third of a list's time.
+        before, _, after = _url(self, "curve-download", curve.submission, curve.index, "FORM").rpartition("FORM")
+        return {form: f"{before}{form}{after}" for form in forms}
 
     @extend_schema_field(ANSWER_SCHEMA)
     def get_prediction(self, curve: LightCurve) -> dict[str, Any] | None:

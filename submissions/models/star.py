@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 
+from submissions.models.keys import KeyField
 from submissions.models.labels import Evidence, Morphology, Split
 
 DISPUTED = "disputed"
@@ -30,7 +31,11 @@ class Star(models.Model):
     class Meta:
         indexes = [
             models.Index(*fields, condition=models.Q(public=True), name=f"stars_by_{fields[0]}")
-            for fields in [("morphology", "id"), ("evidence", "id"), ("period", "id"), ("depth", "id"), ("dec", "ra")]
+            for fields in [
+                *((field, "id") for field in ("morphology", "evidence", "synthetic", "period", "depth")),
+                ("dec", "ra"),
+                ("id",),
+            ]
         ]
 
     def __str__(self) -> str:
@@ -40,13 +45,14 @@ class Star(models.Model):
 class Alias(models.Model):
     """One of a public star's names, its main one included."""
 
-    star = models.ForeignKey(Star, models.CASCADE, related_name="aliases")
+    star = models.ForeignKey(Star, models.CASCADE, related_name="aliases", db_index=False)
     name = models.CharField(max_length=200)
-    key = models.CharField(max_length=200, db_index=True, help_text="The name as `stars.name_key` spells it.")
+    key = KeyField(max_length=200, help_text="The name as `stars.name_key` spells it.")
 
     class Meta:
         verbose_name_plural = "aliases"
         constraints = [models.UniqueConstraint("star", "key", name="one_alias_per_spelling")]
+        indexes = [models.Index("key", "star", name="aliases_by_key")]
 
     def __str__(self) -> str:
         return self.name

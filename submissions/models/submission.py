@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from jobs.models import Leased
 from submissions.models.claim import Claim
+from submissions.models.keys import KeyField
 from submissions.models.labels import Evidence, Morphology, Split
 from submissions.models.queued import QUEUE_INDEXES, Queued
 
@@ -66,7 +67,7 @@ class Submission(Claim, Queued, Leased):
     credit = models.CharField(max_length=500, blank=True, help_text="Given by a release, in the contributor's place.")
     split = models.CharField(max_length=5, choices=Split, blank=True, help_text="Given by a release.")
     star_uid = models.UUIDField(null=True, blank=True, db_index=True, help_text="Given by a release.")
-    name_key = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
+    name_key = KeyField(max_length=200, blank=True, editable=False)
 
     status = models.CharField(max_length=12, choices=Status, default=Status.PROCESSING)
     stage = models.CharField(max_length=12, choices=Stage, blank=True)
@@ -98,9 +99,12 @@ class Submission(Claim, Queued, Leased):
         indexes = [
             models.Index("stage", "lane", "id", condition=~Q(stage=""), name="submissions_waiting"),
             models.Index("created", condition=Q(trial_key__isnull=False), name="trials_by_age"),
-            models.Index("status", "id", name="submissions_by_status"),
-            models.Index("contributor", "id", name="submissions_by_contributor"),
-            models.Index("contributor", "status", "id", name="own_submissions_by_status"),
+            models.Index("id", "status", name="statuses_of_submissions"),
+            # With the condition that `Contributions` adds, these count and page without a visit to the table.
+            *(
+                models.Index(*fields, "id", condition=Q(trial_key__isnull=True), name=f"listed_by_{'_'.join(fields)}")
+                for fields in [["status"], ["contributor"], ["contributor", "status"], ["batch"], ["name_key"]]
+            ),
             *QUEUE_INDEXES,
         ]
 
