@@ -57,6 +57,8 @@ def all_records(stars: QuerySet[Star]) -> Iterator[dict[str, Any]]:
     last = 0
     while chunk := list(stars.filter(id__gt=last).order_by("id").values(*OWN_FIELDS)[:CHUNK]):
         yield from records(chunk)
+        if len(chunk) < CHUNK:
+            return
         last = chunk[-1]["id"]
 
 

@@ -8,14 +8,15 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
-from catalogue.paging import Part
-from catalogue.records import CHUNK, public_stars
+from catalogue.paging import BY_NAME, Part
+from catalogue.records import public_stars
 from lightcurves import LightCurveError
 from lightcurves.manifest import parse_position
 from submissions.claims import NumberField, WordField, YesOrNoField
 from submissions.models import Alias, Evidence, Morphology, Star
+from submissions.models.keys import begins
 from submissions.models.star import DISPUTED
 from submissions.sky import cone, separation
 from submissions.stars import current, name_key
@@ -88,8 +89,8 @@ class Search(forms.Form):
         return self.cleaned_data | {"radius": USUAL_RADIUS if radius is None else radius}
 
     @cached_property
-    def stars(self) -> QuerySet[Star]:
-        """All that match, in no order."""
+    def _narrowed(self) -> tuple[QuerySet[Star], str]:
+        """The stars that match in all but their names, and the key that one of those must begin with."""
         asked = self.asked
         lookups = {field: asked[field] for field in ("morphology", "evidence", "synthetic")}
         for measure in ("period", "depth"):
@@ -98,7 +99,16 @@ class Search(forms.Form):
         if asked["centre"]:
             ra, dec = asked["centre"]
             stars = cone(stars, ra, dec, asked["radius"] / 60)
-        return _named(stars, asked["name"], self._exact) if asked["name"] else stars
+        with suppress(ValueError):
+            known = Star.objects.filter(uid=uuid.UUID(asked["name"])).first()
+            return stars.filter(pk=known and current(known).pk), ""
+        return stars, asked["name"] and (name_key(asked["name"]) or asked["name"])
+
+    @property
+    def stars(self) -> QuerySet[Star]:
+        """All that match, in no order."""
+        stars, key = self._narrowed
+        return stars.filter(pk__in=Alias.objects.filter(begins("key", key)).values("star")) if key else stars
 
     def in_order(self) -> list[Part]:
         stars, order = self.stars, self.asked["order"]
@@ -107,33 +117,23 @@ class Search(forms.Form):
             return [Part(stars.exclude(**unknown), order), Part(stars.filter(**unknown), "-id")]
         if self.asked["centre"] and self.asked["radius"] <= RANKED_RADIUS:
             return [Part(stars, "haversine")]
-        if self._exact:
-            return [Part(stars.filter(pk__in=self._exact), "-id"), Part(stars.exclude(pk__in=self._exact), "-id")]
-        return [Part(stars, "-id")]
+        return [self.by_name or Part(stars, "-id")]
+
+    @property
+    def by_name(self) -> Part | None:
+        """If a name was asked for: each star once, at the first of its names that begin so. An exact match leads."""
+        stars, key = self._narrowed
+        if not key:
+            return None
+        earlier = Alias.objects.filter(star=OuterRef("pk"), key__gte=key, key__lt=OuterRef(BY_NAME))
+        named = stars.annotate(**{BY_NAME: F("aliases__key")}).filter(begins(BY_NAME, key))
+        return Part(named.filter(~Exists(earlier)), BY_NAME)
 
     def arcseconds_to(self, star: dict[str, Any]) -> float | None:
         if not self.asked["centre"]:
             return None
         ra, dec = self.asked["centre"]
         return 3600 * separation(ra, dec, star["ra"], star["dec"])
-
-    @cached_property
-    def _exact(self) -> list[int]:
-        """The stars with just that name or id."""
-        if not (name := self.asked["name"]):
-            return []
-        with suppress(ValueError):
-            return [current(star).pk for star in Star.objects.filter(uid=uuid.UUID(name))]
-        return list(Alias.objects.filter(key=name_key(name)).values_list("star", flat=True)[: CHUNK // 4])
-
-
-def _named(stars: QuerySet[Star], name: str, exact: list[int]) -> QuerySet[Star]:
-    """A rare name is looked up first. For a common one, a page fills sooner by trying star after star."""
-    aliases = Alias.objects.filter(key__startswith=name_key(name))
-    few = list(aliases.values_list("star", flat=True)[: CHUNK // 2])
-    if len(few) < CHUNK // 2:
-        return stars.filter(pk__in={*few, *exact})
-    return stars.filter(Exists(aliases.filter(star=OuterRef("pk"))))
 
 
 def _as_coordinates(text: str) -> tuple[str, str] | None:

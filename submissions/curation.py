@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from submissions import splits
-from submissions.models import Alias, Evidence, Split, Star, Status, Submission
+from submissions.models import Alias, Batch, Evidence, Split, Star, Status, Submission
 from submissions.models.star import DISPUTED
 from submissions.ranking import place_again
 from submissions.stars import name_key, names_of
@@ -14,9 +14,15 @@ from submissions.stars import name_key, names_of
 _SHOWN = ("name", "aliases", "ra", "dec", "period", "used_period", "depth", "label", "label_evidence", "synthetic")
 
 
+def standing() -> QuerySet[Submission]:
+    """What is accepted, and not about to go with its batch or its account: a worker withdraws those in slices."""
+    accepted = Submission.objects.filter(status=Status.ACCEPTED)
+    return accepted.exclude(batch__state=Batch.State.WITHDRAWING).exclude(contributor__leaving=True)
+
+
 def curated() -> QuerySet[Submission]:
-    """What may be trained on and released: accepted, and about a star that is not disputed."""
-    return Submission.objects.filter(status=Status.ACCEPTED).exclude(star__morphology=DISPUTED)
+    """What may be trained on and released: standing, and about a star that is not disputed."""
+    return standing().exclude(star__morphology=DISPUTED)
 
 
 @transaction.atomic

@@ -2,13 +2,12 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
-from rest_framework.reverse import reverse
 
 from catalogue.records import STAR_COLUMNS
 from catalogue.sample import FIELDS
-from submissions.api.serializers import UploadSerializer
+from submissions.api.serializers import LightCurveSerializer, UploadSerializer
 from submissions.claims import CLAIM_FIELDS
-from submissions.models import LightCurve, Star, Submission
+from submissions.models import Star, Submission
 
 FIELD_CLASSES = {"double": serializers.FloatField, "boolean": serializers.BooleanField}
 
@@ -43,21 +42,14 @@ class DrawnStarSerializer(serializers.ModelSerializer[Star]):
 
 
 class StarSampleSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField(help_text="How many stars match: exact if `complete`, and else an estimate.")
+    count = serializers.IntegerField(allow_null=True, help_text="Exact if `complete`; else an estimate, or null.")
     complete = serializers.BooleanField()
     results = DrawnStarSerializer(many=True)
 
 
-class PublicCurveSerializer(serializers.ModelSerializer[LightCurve]):
-    image_url = serializers.SerializerMethodField()
-
-    class Meta:
-        model = LightCurve
-        fields = ["index", "band", "image_url", "summary"]
-
-    def get_image_url(self, curve: LightCurve) -> str | None:
-        place = (curve.submission_id, curve.index)
-        return reverse("api:curve-image", place, request=self.context["request"]) if curve.drawn else None
+class PublicCurveSerializer(LightCurveSerializer):
+    class Meta(LightCurveSerializer.Meta):
+        fields = ["index", "band", "image_url", "downloads", "summary"]
 
 
 class PublicSubmissionSerializer(serializers.ModelSerializer[Submission]):

@@ -62,8 +62,8 @@ class StarViewSet(viewsets.ViewSet):
     @extend_schema(parameters=FILTERS, responses=StarSampleSerializer)
     @action(detail=False)
     def sample(self, request: Request) -> Response:
-        """What the catalogue's charts draw: the stars that match, or 1,500 of them at random."""
-        return Response(sample(Search(request.query_params).stars))
+        """What the catalogue's charts draw: the stars that match, or 1,500 of them: at random, or first by name."""
+        return Response(sample(Search(request.query_params)))
 
 
 class StarsCsv(FileView):

@@ -9,8 +9,7 @@ from django.db.models.functions import Coalesce
 from accounts.models import User
 from catalogue.models import Entry, Release, ReleaseStatus
 from jobs.nudges import nudge
-from submissions.curation import curated
-from submissions.models import Status, Submission
+from submissions.curation import curated, standing
 
 
 @transaction.atomic
@@ -40,8 +39,7 @@ def visible_releases(user: User | AnonymousUser) -> QuerySet[Release]:
 
 def drop_withdrawn(release: Release) -> bool:
     """Until a release is published, what is withdrawn or deleted still leaves it. True if anything left."""
-    accepted = Submission.objects.filter(pk=OuterRef("submission"), status=Status.ACCEPTED)
-    return release.entries.filter(~Exists(accepted)).delete()[0] > 0
+    return release.entries.filter(~Exists(standing().filter(pk=OuterRef("submission")))).delete()[0] > 0
 
 
 def _copy_curated_set(release: Release) -> int:

@@ -4,21 +4,9 @@ from typing import Any
 
 from django import template
 
-from submissions.models import Morphology, Submission
+from submissions.models import Morphology
 
 register = template.Library()
-
-SOLUTION = {
-    "lobe_filler": "fills its lobe",
-    "marginal": "near contact",
-    "mass_ratio": "mass ratio M2/M1",
-    "mass_ratio_source": "mass ratio is",
-    "inclination": "inclination (°)",
-    "fillout": "fill-out",
-    "temperature_ratio": "T2/T1",
-    "third_light": "third light",
-    "eccentricity": "eccentricity",
-}
 
 
 @register.filter
@@ -32,9 +20,3 @@ def coordinates(star: dict[str, Any]) -> str:
     ra, dec = round(star["ra"] * 24_000) % 8_640_000, round(abs(star["dec"]) * 36_000)
     hours = f"{ra // 360_000:02}:{ra // 6000 % 60:02}:{ra % 6000 / 100:05.2f}"
     return f"{hours} {'-' if star['dec'] < 0 else '+'}{dec // 36_000:02}:{dec // 600 % 60:02}:{dec % 600 / 10:04.1f}"
-
-
-@register.filter
-def solution(submission: Submission) -> list[tuple[str, Any]]:
-    given = ((words, getattr(submission, field)) for field, words in SOLUTION.items())
-    return [(words, ("no", "yes")[v] if isinstance(v, bool) else v) for words, v in given if v not in (None, "")]

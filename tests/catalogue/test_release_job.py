@@ -17,10 +17,11 @@ from catalogue.releases import contents as writing
 from catalogue.releases.archive import Archive
 from catalogue.releases.building import build_waiting
 from catalogue.releases.freezing import freeze
+from ebportal.personal_data.deletion import delete_account
 from jobs import leases
 from submissions.review.decisions import decide
 from submissions.withdrawal import withdraw
-from tests.catalogue.stars import contents, published, rows_of
+from tests.catalogue.stars import contents, published, rows_of, waiting
 from tests.conftest import api
 
 
@@ -96,6 +97,13 @@ def test_what_is_withdrawn_during_the_build_is_not_published(accepted, admin, co
     release = published(admin)
     assert [row["submission"] for row in rows_of(contents(release))] == [str(kept.pk)]
     assert (release.submissions, len(stored(release))) == (1, 1)
+
+
+def test_a_deleted_account_leaves_it_before_a_worker_has_erased_anything(accepted, admin, stranger, curator, meanwhile):
+    kept = accepted("C", 0)
+    decide(waiting(stranger, "C", 1), by=curator, decision="accept")
+    meanwhile(lambda: delete_account(stranger))
+    assert [row["submission"] for row in rows_of(contents(published(admin)))] == [str(kept.pk)]
 
 
 def test_another_worker_finishes_what_a_killed_one_began(accepted, admin):

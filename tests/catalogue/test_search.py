@@ -40,9 +40,16 @@ def test_the_exact_name_comes_before_those_that_begin_with_it(others):
     assert (found[0], len(found), len(set(found))) == ("KIC 1", others + 1, others + 1)
 
 
+def test_a_star_with_several_matching_names_is_listed_once():
+    star, _ = listed({"name": "β Lyr C"}, {"name": "β Lyr B"})
+    Alias.objects.create(star=star, name="β Lyr A", key="βlyra")
+    assert names(q="β lyr", page_size=1) == ["β Lyr C", "β Lyr B"]
+    assert len(names(q="β lyr", order="period")) == 2
+
+
 def test_wildcards_in_a_name_are_only_text():
     listed({"name": "W UMa"})
-    assert names(q="%") == names(q="W%a") == []
+    assert names(q="%") == names(q="_") == names(q="W%a") == []
 
 
 @pytest.mark.parametrize(
@@ -89,7 +96,7 @@ def test_paging_loses_no_star_that_ties_or_lacks_the_value(order, expected):
     [
         *({"q": text} for text in ("400 20", "10 95", "a\0")),
         *({"radius": text} for text in ("-1", "nan", "1e999")),
-        *({"after": text} for text in ("x", "0_nan_1", "-1_1_1", "0_1_1_1")),
+        *({"after": text} for text in ("x", "0_nan_1", "-1_1_1", "0_1_1_1", f"0_1_{10**30}")),
         *({"ra": "10"}, {"morphology": "EW"}, {"order": "uid"}, {"period_min": 2, "period_max": 1}),
     ],
 )
@@ -99,7 +106,7 @@ def test_a_senseless_query_gets_a_message(client, query):
 
 def test_a_cursor_past_any_id_is_an_empty_page():
     listed({})
-    assert names(after=f"0_1_-{10**30}") == names(after="7_1_1") == []
+    assert names(after="0_1_0") == names(after="7_1_1") == []
 
 
 def test_a_page_takes_as_many_queries_for_many_stars_as_for_one(client, accepted, django_assert_num_queries):
@@ -130,3 +137,5 @@ def test_the_charts_get_all_of_a_few_stars_and_a_fair_sample_of_many(monkeypatch
     assert (few["complete"], few["count"], len(few["results"])) == (True, 300, 300)
     assert (some["complete"], some["count"]) == (False, pytest.approx(3000, rel=0.15))
     assert sum(star["morphology"] == "D" for star in some["results"]) == pytest.approx(40, abs=18)
+    named = api().get("/api/v1/stars/sample/", {"q": "star"}).json()
+    assert (named["complete"], named["count"], len(named["results"])) == (False, None, 400)

@@ -142,10 +142,10 @@ async function show() {
     return;
   }
   const { count, complete, results } = await response.json();
-  const total = `${count.toLocaleString("en")} star${count === 1 ? "" : "s"}`;
-  overview.querySelector("[data-count]").textContent = complete ? total : `About ${total}`;
+  const total = `${(count ?? results.length).toLocaleString("en")} star${count === 1 ? "" : "s"}`;
+  overview.querySelector("[data-count]").textContent = complete ? total : `${count ? "About" : "Over"} ${total}`;
   const unplaced = results.filter((star) => star.ra === null).length;
-  if (!complete) note.textContent = `${results.length.toLocaleString("en")} of them are drawn, chosen at random.`;
+  if (!complete) note.textContent = `${results.length.toLocaleString("en")} of them are drawn, ${count ? "chosen at random" : "the first by name"}.`;
   else if (unplaced) note.textContent = `${unplaced} without a position ${unplaced === 1 ? "is" : "are"} not on the map.`;
   chart(overview.querySelector("[data-diagram]"), drawDiagram, results);
   chart(overview.querySelector("[data-sky]"), drawSky, results);
