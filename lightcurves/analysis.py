@@ -10,14 +10,16 @@ from lightcurves.ephemeris import Ephemeris
 from lightcurves.folding import FEWEST_POINTS, Folded
 from lightcurves.notices import LightCurveError, Notice
 from lightcurves.periods import Search, Suggestion, challenge, cycle_count_doubt, find_period
+from lightcurves.photometry import Series
 from lightcurves.polishing import leeway, polish
+from lightcurves.quality import Quality
 from lightcurves.timing import adopt_epoch, clearest, measure
 
 SHORTEST_PERIOD, LONGEST_PERIOD = 1e-4, 1e6  # days, for one that is given
 MOST_CYCLES = 1e9  # beyond this, double precision cannot hold a phase
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Analysis:
     curves: tuple[LightCurve, ...]
     folds: tuple[Folded | None, ...]  # one for each curve; None where `warnings_of` says why
@@ -27,6 +29,11 @@ class Analysis:
     search: Search | None = None
     warnings: tuple[Notice, ...] = ()  # about the whole star
     failures: tuple[Notice | None, ...] = ()  # for each curve: what kept it, in particular, from being folded
+
+    def __repr__(self) -> str:
+        notices = dict.fromkeys(notice for index in range(len(self.curves)) for notice in self.warnings_of(index))
+        lines = [self.ephemeris or "No ephemeris", *filter(None, self.folds), *(notice.message for notice in notices)]
+        return "\n".join(map(str, lines))
 
     def warnings_of(self, index: int) -> tuple[Notice, ...]:
         """All that concerns one curve: its reading, the star, and its quality."""
@@ -39,6 +46,8 @@ class Analysis:
 class _Choice:
     period: float | None
     middle: float = 0.0  # of the times
+    span: float = 0.0  # days
+    series: Sequence[Series] = ()
     search: Search | None = None
     suggestion: Suggestion | None = None
     warnings: tuple[Notice, ...] = ()
@@ -78,6 +87,8 @@ def analyse(
         except LightCurveError as error:
             failures[index] = Notice("not_folded", str(error))
 
+    if period is not None:
+        choice = _checked(choice, [band.fold.quality for band in phased.values()])
     ephemeris, warnings = None, choice.warnings
     if phased and choice.period:
         ephemeris = measure(list(phased.values()), choice.middle, choice.period)
@@ -105,12 +116,20 @@ def _choose_period(bands: Sequence[Band], given: float | None, periodogram: bool
     series = [band.for_search(middle) for band in bands]
     search = find_period(series, span) if given is None or periodogram else None
     if given is None:
-        return _Choice(search and search.period, middle, search, warnings=search.warnings if search else ())
+        return _Choice(search and search.period, middle, search=search, warnings=search.warnings if search else ())
     period = polish(series, given, span, leeway(given, span)) if span > given else given
-    if suggestion := challenge(series, span, period, search):
-        return _Choice(period, middle, search, suggestion, (suggestion.notice,))
-    doubt = cycle_count_doubt(series, span, period)
-    return _Choice(period, middle, search, warnings=(doubt,) if doubt else ())
+    return _Choice(period, middle, span, series, search)
+
+
+def _checked(choice: _Choice, qualities: Sequence[Quality]) -> _Choice:
+    """With whatever the data have against a given period."""
+    if not choice.period:
+        return choice
+    unequal = any(quality.unequal_minima for quality in qualities)
+    if suggestion := challenge(choice.series, choice.span, choice.period, choice.search, unequal_minima=unequal):
+        return replace(choice, suggestion=suggestion, warnings=(suggestion.notice,))
+    doubt = cycle_count_doubt(choice.series, choice.span, choice.period)
+    return replace(choice, warnings=(doubt,) if doubt else ())
 
 
 def _finished(band: Phased, ephemeris: Ephemeris, choice: _Choice) -> Folded:

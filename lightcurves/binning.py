@@ -28,18 +28,20 @@ class Bins:
 def bins_of(fold: Folded) -> Bins:
     """The bins that hold a point. A sparse curve gets fewer, but an eclipse always has at least 12."""
     quality = fold.quality
-    edges = [np.linspace(0, 1, int(np.clip(quality.points // 6, 20, OUTSIDE)), endpoint=False)]
+    outside = min(max(quality.points // 6, 20), OUTSIDE)
+    edges = [np.arange(outside) / outside]
     for centre, width in ((0.0, quality.primary_width), (quality.secondary_phase, quality.secondary_width)):
-        inside = int(np.clip(quality.points * width / 4, 12, INSIDE))
+        inside = min(max(int(quality.points * width / 4), 12), INSIDE)
         edges = [edge[np.abs((edge - centre + 0.5) % 1 - 0.5) > 0.55 * width] for edge in edges]
-        edges.append((centre + np.linspace(-0.55, 0.55, inside + 1) * width) % 1)
+        edges.append((centre + (np.arange(inside + 1) / inside - 0.5) * 1.1 * width) % 1)
     starts = np.unique(np.append(np.searchsorted(fold.phase, np.concatenate(edges)), 0))
     starts = starts[starts < len(fold.phase)]
     return Bins(starts, np.diff(starts, append=len(fold.phase)))
 
 
-def template(fold: Folded) -> FloatArray:
+def template(fold: Folded, bins: Bins | None = None) -> FloatArray:
     """The mean curve at each point's phase."""
-    bins = bins_of(fold)
+    bins = bins or bins_of(fold)
     phase, flux = bins.mean(fold.phase), bins.mean(fold.flux)
-    return np.interp(fold.phase, [phase[-1] - 1, *phase, phase[0] + 1], [flux[-1], *flux, flux[0]])
+    ring = np.concatenate([phase[-1:] - 1, phase, phase[:1] + 1])
+    return np.interp(fold.phase, ring, np.concatenate([flux[-1:], flux, flux[:1]]))

@@ -1,7 +1,8 @@
 """From a spectrum's peaks to the frequencies at which a curve really repeats."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ SCREENED = 12  # of each harmonic sum's peaks, those that fold most smoothly
 FINALISTS = 10
 RATIOS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 1, 3 / 2, 2, 3, 4, 5, 7, 11, 13])
 NEARLY = 0.88  # of the variance that the best of them explains
+DAILY = 0.008  # cycles a day about a whole number
 SIGNIFICANT = 14.0  # gain in log likelihood, for independent points
 
 
@@ -39,13 +41,15 @@ def rank(bands: Sequence[Series], span: float) -> Ranking:
     if not plain.trials or plain.trials[0].explained > 0.9:
         return plain
     best, points = plain.trials[0], sum(map(len, bands))
-    unbroken = points > DENSE and np.mean(np.diff(max(bands, key=len).time) > 0.25) < 0.1 / max(points / span, 10)
-    flat = [band.flattened(0.6 if unbroken else 30) for band in bands]
+    flat = [band.flattened() for band in bands]
     drift_gain = sum(len(b) * np.log(_roughness(b) / _roughness(f)) for b, f in zip(bands, flat, strict=True))
     if drift_gain > 0.02 * points:
         steady = _rank(flat, span)
-        if _is_news(steady, best, span) and steady.trials[0].gain + drift_gain > best.gain:
+        news = _is_news(steady, best, span) and steady.trials[0].gain + drift_gain > best.gain
+        if news or (steady.trials and _is_clearer(steady.trials[0], best, span)):
             plain, best = steady, steady.trials[0]
+        elif is_daily(bands, best.frequency, span) and drift_gain > best.gain:
+            return replace(plain, trials=[])  # a slow change, seen at about the same hour each night
     if points > DENSE:
         models = [_mean_fold(band, best.frequency) for band in plain.bands]
         rest = [band.less(model) for band, model in zip(plain.bands, models, strict=True)]
@@ -61,14 +65,31 @@ def _is_news(ranking: Ranking, old: Trial, span: float) -> bool:
     if not ranking.trials:
         return False
     new = ranking.trials[0]
-    leftover = span > 100 and abs(centred(new.frequency)) < 0.008
-    return is_significant(ranking.bands, new) and not leftover and not harmonic(new.frequency, old.frequency, span)
+    leftover = span > 100 and abs(centred(new.frequency)) < DAILY
+    # Flattening bends the curve, and may move its best period a little.
+    related = harmonic(new.frequency, old.frequency, min(span, 100 / max(new.frequency, old.frequency)))
+    return is_significant(ranking.bands, new) and not leftover and not related
+
+
+def _is_clearer(new: Trial, old: Trial, span: float) -> bool:
+    """Whether the same period, or a fraction of it, stands out much better once the drift is gone."""
+    shorter = new.frequency > 0.99 * old.frequency and harmonic(new.frequency, old.frequency, span)
+    return shorter and new.explained > old.explained + 0.2
+
+
+def is_daily(bands: Sequence[Series], frequency: float, span: float) -> bool:
+    """Whether nightly points could not tell a frequency from a slow change."""
+    near = frequency > 0.5 and abs(centred(frequency)) < DAILY * round(frequency) ** 0.5
+    return near and span > 30 and not any(band.unbroken for band in bands)
 
 
 def is_significant(bands: Sequence[Series], trial: Trial) -> bool:
     # A narrow eclipse holds much of the variance in few points, which absolute misses undervalue.
     gain = max(trial.gain, 0.2 * trial.explained * sum(map(len, bands)))
-    return gain > SIGNIFICANT * min(redundancy(bands), 3) and trial.explained > 0
+    # The longer the span, the more frequencies there are for noise to fit.
+    frequencies = 1 + HIGHEST_FREQUENCY * max(band.time[-1] - band.time[0] for band in bands)
+    needed = max(SIGNIFICANT * min(redundancy(bands), 3), 10 + math.log(frequencies))
+    return gain > needed and trial.explained > 0
 
 
 def harmonic(one: float, other: float, span: float) -> bool:

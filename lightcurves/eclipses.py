@@ -94,7 +94,7 @@ def _measure(
 ) -> Eclipse:
     offset = centred(phase - centre)
     half_width = min(max(half_width, 2e-4), 0.3)
-    near = np.abs(offset) < min(max(2.2 * half_width, 8 / len(phase)), 0.25)
+    near = np.abs(offset) < min(max(2.2 * half_width, 8 / max(len(phase), 1)), 0.25)
     if np.count_nonzero(near) < 3:
         level = float(np.median(flux)) if len(flux) else 1.0
         return Eclipse(centre % 1, half_width, shape, 0.0, level, 1.0, 0.0, 0)

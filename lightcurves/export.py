@@ -55,7 +55,7 @@ def _binned(fold: Folded, sigma: FloatArray) -> tuple[FloatArray, FloatArray, Fl
     """Weighted means. A bin's error comes from its points' errors or from their scatter, whichever says more."""
     bins, weight = bins_of(fold), sigma**-2
     quoted = 1 / (bins.mean(weight) * bins.sizes)
-    observed = bins.mean((fold.flux - template(fold)) ** 2, weight) / np.maximum(bins.sizes - 1, 1)
+    observed = bins.mean((fold.flux - template(fold, bins)) ** 2, weight) / np.maximum(bins.sizes - 1, 1)
     return bins.mean(fold.phase, weight), bins.mean(fold.flux, weight), np.sqrt(np.maximum(quoted, observed))
 
 

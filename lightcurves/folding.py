@@ -17,13 +17,15 @@ from lightcurves.outliers import in_runs, noise, running_median, strays
 from lightcurves.quality import Quality, assess
 
 if TYPE_CHECKING:
+    from astropy.table import Table
     from matplotlib.axes import Axes
 
 FEWEST_POINTS = 5
+NEXT_EXPOSURE = 0.025  # days: a little over the long cadences of Kepler and TESS
 MOST_FAINT_STRAYS = 0.03  # more than this share are eclipses that the period fails to line up
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Folded:
     phase: FloatArray  # sorted, 0 to 1, with the deeper minimum at 0
     flux: FloatArray  # the curve's maximum is 1
@@ -36,6 +38,11 @@ class Folded:
     band: str | None = None
     display_shift: float = 0.0  # (phase + display_shift) % 1 is the phase by the star's ephemeris
     segment_factors: Mapping[str, float] = field(default_factory=dict)  # what each segment's flux was multiplied by
+
+    def __repr__(self) -> str:
+        band, period = f" in {self.band}" if self.band else "", f" on {self.period:.8g} d" if self.period else ""
+        depths = f"{self.quality.primary_depth:.3g} and {self.quality.secondary_depth:.3g}"
+        return f"<Folded: {len(self.flux)} points{band}{period}, with depths of {depths}>"
 
     def swapped(self) -> "Folded":
         """The same curve with the other minimum at phase 0."""
@@ -63,6 +70,15 @@ class Folded:
             other_minimum=1 - self.other_minimum,
             display_shift=(self.display_shift + self.other_minimum) % 1,
         )
+
+    def to_table(self) -> "Table":
+        """Phase by the star's ephemeris, flux and any error, as an Astropy table."""
+        from astropy.table import Table
+
+        columns = {"phase": wrapped(self.phase + self.display_shift), "flux": self.flux, "error": self.error}
+        meta = {name: value for name, value in (("PERIOD", self.period), ("BAND", self.band)) if value}
+        table = Table({name: column for name, column in columns.items() if column is not None}, meta=meta)
+        return table[np.argsort(table["phase"], kind="stable")]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the curve from phase 0.25 to 1.25 with Matplotlib."""
@@ -94,7 +110,7 @@ def fold_cycles(
     order = np.argsort(phase)
     phase, flux = phase[order], flux[order] / unit
     sigma = noise(flux)
-    good = _good_points(cycles[order], phase, flux, sigma)
+    good = _good_points(cycles[order], phase, flux, sigma, max(0.05, NEXT_EXPOSURE / (period or 1)))
     phase, flux, kept = phase[good], flux[good], order[good]
     primary, secondary = find_eclipses(phase, flux, sigma)
 
@@ -118,8 +134,10 @@ def fold_cycles(
     return fold, (replace(primary, drop=primary.drop / top), replace(secondary, drop=secondary.drop / top))
 
 
-def _good_points(cycles: FloatArray, phase: FloatArray, flux: FloatArray, sigma: float) -> NDArray[np.bool_]:
-    """Leave out stray points, but no faint one that may belong to an eclipse."""
+def _good_points(
+    cycles: FloatArray, phase: FloatArray, flux: FloatArray, sigma: float, run: float
+) -> NDArray[np.bool_]:
+    """Leave out stray points, but no faint one that may belong to an eclipse. `run` is the cycles that link two."""
     side = strays(flux, sigma)
     faint = side < 0
     if faint.sum() > max(4, MOST_FAINT_STRAYS * len(flux)):
@@ -131,7 +149,7 @@ def _good_points(cycles: FloatArray, phase: FloatArray, flux: FloatArray, sigma:
             deepest = eclipse.bottom - 4 * sigma - max(eclipse.drop, 0) * (0.1 + 15 / max(eclipse.points, 1))
             faint &= (np.abs(centred(phase - eclipse.phase)) > eclipse.half_width) | (flux < deepest)
     if faint.sum() > 2:
-        faint &= ~in_runs(cycles, faint, within=0.05)
+        faint &= ~in_runs(cycles, faint, within=run)
     good: NDArray[np.bool_] = (side <= 0) & ~faint
     return good
 

@@ -1,11 +1,12 @@
 """The orbital period of a star from all its bands: find one, or check one that was given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lightcurves.candidates import Trial, harmonic, is_significant, rank, sharpened, shortest_repeat
+from lightcurves.candidates import Trial, harmonic, is_daily, is_significant, rank, sharpened, shortest_repeat
 from lightcurves.curve import FloatArray
 from lightcurves.doubling import chance_of_double
 from lightcurves.eclipses import find_eclipses
@@ -14,6 +15,9 @@ from lightcurves.notices import Notice
 from lightcurves.outliers import noise
 from lightcurves.photometry import Series, redundancy
 from lightcurves.polishing import polish
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 FEWEST_POINTS = 20  # in a band, for it to join the search
 SHORTEST_SPAN, LONGEST_SPAN = 0.1, 60_000.0  # days
@@ -26,10 +30,21 @@ ALIASES = np.array([1 / 365.25, 1.0, 1.00274, 2.00548])  # cycles a day: a year,
 class Search:
     period: float | None  # days; None where the data show none, and `warnings` says why
     candidates: tuple[float, ...]  # periods, best first
-    periods: FloatArray  # a periodogram for plotting: days, rising
-    power: FloatArray  # at most 1
+    periods: FloatArray = field(repr=False)  # a periodogram for plotting: days, rising
+    power: FloatArray = field(repr=False)  # at most 1
     warnings: tuple[Notice, ...] = ()
-    best: Trial | None = None  # how well the curve repeats
+    best: Trial | None = field(default=None, repr=False)  # how well the curve repeats
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the periodogram with Matplotlib, and mark the period. The highest peak is usually at half of it."""
+        from matplotlib import pyplot
+
+        ax = ax or pyplot.subplots()[1]
+        ax.plot(self.periods, self.power, linewidth=0.7)
+        if self.period:
+            ax.axvline(self.period, color="C1", linestyle=":")
+        ax.set(xscale="log", xlabel="Period (days)", ylabel="Power")
+        return ax
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +69,12 @@ def find_period(bands: Sequence[Series], span: float) -> Search:
     ranking = rank(bands, span)
     bands, plot = ranking.bands, ranking.spectrum.thinned()
     if not ranking.trials or not is_significant(bands, best := ranking.trials[0]):
-        reason = f"nothing repeats within these {span:.3g} d. The star is constant, or its orbit is longer"
+        reason = f"nothing repeats within these {span:.3g} d. The star does not eclipse, or its orbit is longer"
         return _refusal("no_period", reason, plot)
     if not _minimum_recurs(bands, best, span):
-        reason = f"no minimum is seen to repeat within these {span:.3g} d, so they hold less than one orbit"
+        reason = (
+            f"no minimum is seen to repeat within these {span:.3g} d, so they hold less than one orbit of any binary"
+        )
         return _refusal("less_than_one_orbit", reason, plot)
     double = chance_of_double(bands, best.frequency)
     period, other = (2 / best.frequency, 1 / best.frequency)[:: 1 if double > 0.5 else -1]
@@ -70,6 +87,9 @@ def find_period(bands: Sequence[Series], span: float) -> Search:
     if span < 3 * period:
         message = f"The data span only {span / period:.1f} orbits, so the period of {period:.4g} d is provisional."
         warnings.append(Notice("provisional_period", message))
+    if is_daily(bands, best.frequency, span):
+        message = f"A period of {period:.7g} d is in step with the day, as any slow change of the star or camera is."
+        warnings.append(Notice("daily_alias", message))
     if chance < LIKELY:
         message = (
             f"The period may be {other:.7g} d instead ({1 - chance:.0%} likely): one eclipse with a faint secondary "
@@ -84,23 +104,33 @@ def find_period(bands: Sequence[Series], span: float) -> Search:
     return Search(period, (period, *runners), *plot, tuple(warnings), best)
 
 
-def challenge(bands: Sequence[Series], span: float, period: float, search: Search | None) -> Suggestion | None:
-    """A better period than the given, polished one, if the data insist. The full search runs only where in doubt."""
+def challenge(
+    bands: Sequence[Series], span: float, period: float, search: Search | None, *, unequal_minima: bool = False
+) -> Suggestion | None:
+    """A better period than the given, polished one, if the data insist. The full search runs only where in doubt.
+
+    A fold with two plainly `unequal_minima`, half a cycle apart, is neither halved nor doubled.
+    """
     bands = _searchable(bands)
     if not bands or span < SHORTEST_SPAN:
         return None
     given = shortest_repeat(bands, Trial(1 / period, 0, 0), span)
     if search or not _beyond_doubt(bands, given, span):
         search = search or find_period(bands, span)
+        if search.period and abs(1 / search.period - 1 / period) * span < 0.5:
+            return None
         if search.period and search.best and not harmonic(search.best.frequency, given.frequency, span):
             reciprocal = any(abs(search.period * period / factor - 1) < 0.01 for factor in (0.5, 1, 2))
             better = search.best.gain > 1.15 * given.gain + 2 * RIVAL * min(redundancy(bands), 10)
             # A few nights that do not overlap at the given period say nothing against it.
             if better and (reciprocal or _jaggedness(bands, period) > 1.1 * _jaggedness(bands, search.period)):
                 return _suggestion(period, search.period, certain=search.best.gain > 1.5 * given.gain)
+    repeats = given.frequency * period
+    if unequal_minima and min(abs(repeats - 1), abs(repeats - 2)) < 0.05:
+        return None
     if not is_significant(bands, given) or given.frequency * span < 2 or not _minimum_recurs(bands, given, span):
         return None
-    double, repeats = chance_of_double(bands, given.frequency), given.frequency * period
+    double = chance_of_double(bands, given.frequency)
     chance = 1 - double if abs(repeats - 1) < 0.05 else double if abs(repeats - 2) < 0.1 else 0.0
     if chance > 1 - LIKELY or (repeats > 1.1 and _coverage(bands, period) < 0.7):
         return None
@@ -149,7 +179,7 @@ def _beyond_doubt(bands: Sequence[Series], given: Trial, span: float) -> bool:
     """Whether the curve folds so well, and better than at the usual aliases, that a search would be wasted."""
     if given.explained > 0.9 and span > 10:
         return True
-    if span < 300 or given.explained < 0.4 or given.gain < 3 * RIVAL**2:
+    if span < 300 or given.explained < 0.25 or given.gain < 3 * RIVAL**2:
         return False
     aliases = np.abs(given.frequency + np.concatenate([ALIASES, -ALIASES]))
     return all(trial.gain < given.gain for trial in sharpened(bands, aliases, span, 0.3))

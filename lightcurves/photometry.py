@@ -35,9 +35,20 @@ class Series:
     def less(self, model: FloatArray) -> "Series":
         return _standardised(self.time, self.flux - self.amplitude * model, self.weight, self.cadence)
 
-    def flattened(self, window: float) -> "Series":
-        """Without whatever changes more slowly than `window` days."""
-        starts, sizes = _cells(self.time, window)
+    @property
+    def unbroken(self) -> bool:
+        """Whether the points run on through day and night, as from space."""
+        gaps = np.diff(self.time)
+        return bool(np.count_nonzero(gaps > 0.25) < 0.3 * gaps[gaps < 0.05].sum() - 0.3)
+
+    def flattened(self) -> "Series":
+        """Without whatever changes more slowly than an eclipse from space, or over a month from the ground."""
+        if self.unbroken:
+            from scipy.ndimage import median_filter
+
+            gaps = np.diff(self.time)
+            return self.less(median_filter(self.signal, int(0.6 / max(gaps[gaps < 0.05].mean(), 1e-4)) | 1))
+        starts, sizes = _cells(self.time, 30)
         medians = self.signal[np.lexsort((self.signal, np.repeat(starts, sizes)))[starts + sizes // 2]]
         middles, full = np.add.reduceat(self.time, starts) / sizes, sizes >= 5
         return self.less(np.interp(self.time, middles[full], medians[full])) if full.any() else self

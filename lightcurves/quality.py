@@ -1,5 +1,6 @@
 """What a folded curve shows, and whether it shows enough."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +38,14 @@ class Quality:
     smearing: float | None = None  # one exposure, as a share of the primary's duration
     usable: bool = True
     warnings: tuple[Notice, ...] = ()
+
+    @property
+    def unequal_minima(self) -> bool:
+        """Whether a second minimum lies half a cycle on, and is plainly shallower than the first."""
+        error = math.hypot(self.primary_depth_error, self.secondary_depth_error)
+        differ = self.primary_depth - self.secondary_depth > max(4 * error, 0.1 * self.primary_depth)
+        clear = self.secondary_seen and self.secondary_depth > 5 * self.secondary_depth_error
+        return differ and clear and abs(self.secondary_phase - 0.5) < 0.03
 
     def warned(self, code: str, message: str, *, usable: bool = True) -> "Quality":
         return replace(self, usable=self.usable and usable, warnings=(*self.warnings, Notice(code, message)))

@@ -48,7 +48,7 @@ def _drift_error(bands: Sequence[Phased]) -> tuple[float, float] | None:
         bins, scatter = bins_of(band.fold), band.fold.quality.scatter
         slope = band.eclipses[0].slope(band.cycles) + band.eclipses[1].slope(band.cycles)
         levers.append(slope * (band.cycles - np.repeat(bins.mean(band.cycles), bins.sizes)) / scatter)
-        residuals.append((band.fold.flux - template(band.fold)) / scatter)
+        residuals.append((band.fold.flux - template(band.fold, bins)) / scatter)
     lever, residual = np.concatenate(levers), np.concatenate(residuals)
     information = float(np.sum(lever**2))
     if information < 1e4:  # The period would be unsure by more than 1%.
