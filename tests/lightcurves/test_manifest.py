@@ -125,3 +125,14 @@ def test_a_manifest_becomes_stars_and_failures(tmp_path):
     for line, (failure, cause) in enumerate(zip(failures, ["period", "soon", "EW", "no file"], strict=True), 6):
         assert str(failure.error).startswith(f"m.csv, line {line}: ")
         assert cause in str(failure.error)
+
+
+def test_a_fault_of_ours_in_one_file_does_not_stop_the_others(tmp_path, monkeypatch):
+    def exhausted(data, name, options):
+        raise MemoryError
+
+    monkeypatch.setattr("lightcurves.stars.read_bytes", exhausted)
+    (tmp_path / "m.csv").write_text("file\nm.csv\nlost.csv\n")
+    ours, lost = analyse_manifest(tmp_path / "m.csv")
+    assert "a fault of ours (MemoryError())" in str(ours.error)
+    assert "cannot be opened" in str(lost.error)
