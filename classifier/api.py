@@ -23,19 +23,24 @@ ID = r"\d{1,18}"
 class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
     download_url = serializers.SerializerMethodField(help_text="The model's folder as a zip; null once it is pruned.")
     data_url = serializers.SerializerMethodField(help_text="The curves and labels of the run that made it.")
+    report_url = serializers.SerializerMethodField(help_text="Its evaluation as a page; 202 while that is being made.")
     verdict = serializers.JSONField(source="run.verdict", read_only=True, allow_null=True)
     stars = serializers.JSONField(source="run.data", read_only=True, allow_null=True)
 
     class Meta:
         model = ModelVersion
         fields = ["id", "created", "parent", "active", "activated", "metrics", "verdict", "stars", "sha256"]
-        fields += ["download_url", "data_url"]
+        fields += ["download_url", "data_url", "report_url"]
 
     def get_download_url(self, version: ModelVersion) -> str | None:
         return self._url("download", version) if version.available else None
 
     def get_data_url(self, version: ModelVersion) -> str | None:
         return self._url("data", version) if hasattr(version, "run") else None
+
+    def get_report_url(self, version: ModelVersion) -> str | None:
+        url = reverse("model-report", [version.pk], request=self.context["request"])
+        return url if version.available or version.report else None
 
     def _url(self, name: str, version: ModelVersion) -> str:
         return reverse(f"api:model-{name}", [version.pk], request=self.context["request"])

@@ -7,10 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Protocol
 
-import keras
-
-from classifier import gate, snapshots, versions
+from classifier import gate, reporting, snapshots, versions
 from classifier.models import ModelVersion, TrainingRun
+from classifier.networks.backend import keras
 from classifier.networks.finetune import Point, finetune
 from classifier.networks.model import Model
 from classifier.networks.reference import reference_set
@@ -45,13 +44,29 @@ def make_candidate(
                     seed=int(run.sha256[:7], 16),
                     on_progress=partial(report, f"Fine-tuning {base}."),
                 )
-            evidence = _examine(run, base, Model.load(start), Model.load(out), report)
+            tuned = Model.load(out)
+            evidence = _examine(run, base, Model.load(start), tuned, report)
             verdict, candidate = gate.decide(evidence), versions.store(out)
+            _write_report(run, candidate, tuned, evidence, report)
     finally:
         keras.backend.clear_session()  # the worker lives on, and would keep each run's graphs
     scores = {name: pair["candidate"] for name, pair in verdict["scores"].items() if pair}
     candidate.metrics = candidate.metrics | {"held_out": scores}
     return candidate, verdict, [] if verdict["needed"] else list(evidence.judges.stars)
+
+
+def _write_report(
+    run: TrainingRun, candidate: ModelVersion, tuned: Model, evidence: gate.Evidence, report: Report
+) -> None:
+    if evidence.judges.stars:
+        stars, title = snapshots.read(run, Use.JUDGE), f"The model of {run} on held-out modelled stars"
+    else:
+        stars, title = iter(reference_set()), f"The model of {run} on the synthetic reference set"
+    try:
+        reporting.write(candidate, tuned, stars, title, partial(report, "Writing the report."))
+    except Exception:
+        versions.delete_files(candidate)
+        raise
 
 
 def _examine(run: TrainingRun, base: ModelVersion, active: Model, candidate: Model, report: Report) -> gate.Evidence:

@@ -103,7 +103,7 @@ def _train(run: TrainingRun, base: ModelVersion) -> None:
     try:
         _conclude(run, base, candidate, verdict, judges)
     except Stopped:
-        candidate.archive.delete(save=False)
+        versions.delete_files(candidate)
         raise
 
 

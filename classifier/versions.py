@@ -130,9 +130,14 @@ def prune() -> None:
     with transaction.atomic():
         lock_versions()
         old = list(ModelVersion.objects.filter(activated=None).exclude(archive="").order_by("-pk")[CANDIDATES_KEPT:])
-        ModelVersion.objects.filter(pk__in=[version.pk for version in old]).update(archive="")
+        ModelVersion.objects.filter(pk__in=[version.pk for version in old]).update(archive="", report="")
     for version in old:
-        version.archive.delete(save=False)
+        delete_files(version)
+
+
+def delete_files(version: ModelVersion) -> None:
+    version.archive.delete(save=False)
+    version.report.delete(save=False)
 
 
 def replace_damaged() -> None:

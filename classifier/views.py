@@ -7,15 +7,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import admins_only, curators_only, signed_in
-from classifier import charts, runs, versions
+from classifier import charts, reporting, runs, versions
 from classifier.models import OPEN, ModelVersion, Schedule, TrainingRun
 
 ON_A_PAGE = 25
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"  # it is one file, with no script
+)
 
 
 class ScheduleForm(forms.ModelForm[Schedule]):
@@ -56,6 +59,21 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.select_related("run"), pk=pk)
     curves = charts.learning_curves(version.description.get("history", {}))
     return render(request, "training/model.html", {"version": version, "active": _active(), "charts": curves})
+
+
+@login_not_required
+@require_safe
+def report(request: HttpRequest, pk: int) -> HttpResponseBase:
+    version = get_object_or_404(ModelVersion, pk=pk)
+    if version.report and version.report.storage.exists(str(version.report)):
+        if request.headers.get("HX-Request"):  # from the page that was waiting for it
+            return HttpResponse(headers={"HX-Refresh": "true"})
+        headers = {"Content-Security-Policy": REPORT_POLICY}
+        return FileResponse(version.report.open(), content_type="text/html; charset=utf-8", headers=headers)
+    if not version.available:
+        raise Http404
+    reporting.ask_for(version)
+    return render(request, "training/report_waiting.html", {"version": version}, status=202)
 
 
 @admins_only

@@ -12,11 +12,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks import image, profile
+from classifier.networks.backend import keras
 from classifier.networks.binning import Floats
 from classifier.networks.calibration import Correction, log_loss, log_softmax
 from classifier.networks.card import card, description

@@ -31,15 +31,21 @@ def small_rows(tmp_path_factory):
 
 @pytest.fixture
 def start_from(db, small_rows, monkeypatch):
-    """Makes a small model active. Its fine-tuning is the real one, with fewer synthetic stars to rehearse."""
-    monkeypatch.setattr("classifier.networks.finetune.REHEARSED", (120, 30))
+    """Makes a small model active. Its fine-tuning is the real one, but short, and is not worth compiling."""
+    import tensorflow as tf
+
+    monkeypatch.setattr("classifier.networks.finetune.REHEARSED", (60, 12))
+    monkeypatch.setattr("classifier.networks.finetune.PROFILE_STEPS", (8, 8))
+    monkeypatch.setattr("classifier.candidates._write_report", lambda *arguments: None)
+    tf.config.run_functions_eagerly(True)
 
     def make(name="sound"):
         version = ModelVersion.objects.create(**small_rows[name])
         activate(version)
         return version
 
-    return make
+    yield make
+    tf.config.run_functions_eagerly(False)
 
 
 @pytest.fixture

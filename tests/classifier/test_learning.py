@@ -1,10 +1,15 @@
 """Whole runs, through the real fine-tuning."""
 
+import gzip
+import json
+
 import numpy as np
 import pytest
 
+from classifier.candidates import _write_report
 from classifier.networks.answers import CLASSES
 from classifier.versions import active_version
+from submissions.models import Star
 from tests.curated import curate
 
 
@@ -14,7 +19,8 @@ def contribute(label_of):
             curate(shape, label=label_of(shape), split=split)
 
 
-def test_true_labels_improve_a_weak_model_and_it_goes_live(start_from, trained):
+def test_true_labels_improve_a_weak_model_and_it_goes_live(start_from, trained, client, monkeypatch):
+    monkeypatch.setattr("classifier.candidates._write_report", _write_report)
     base = start_from("timid")
     contribute(lambda shape: shape)
     run = trained()
@@ -28,6 +34,15 @@ def test_true_labels_improve_a_weak_model_and_it_goes_live(start_from, trained):
     assert run.progress[-1]["done"] == 1
     assert run.progress[-1].keys() >= {"loss", "val_loss"}
     assert not run.model.archive.storage.exists(f"snapshots/run-{run.pk}.folds")
+
+    listed = client.get(f"/api/v1/models/{run.model_id}/").json()
+    report, data = (client.get(listed[key]).getvalue() for key in ("report_url", "data_url"))
+    rows = [json.loads(line) for line in gzip.decompress(data).splitlines()]
+    assert {(row["star"], row["morphology"], row["use"]) for row in rows} == {
+        (str(star.uid), star.morphology, "train" if star.split == "train" else "judge") for star in Star.objects.all()
+    }
+    assert b"Scored on 18 stars" in report
+    assert not any(row["star"].encode() in report for row in rows)
 
 
 @pytest.mark.parametrize("fault", ["swapped", "random", "one class"])
