@@ -2,9 +2,10 @@
 
 import numpy as np
 from scipy import fft, ndimage
+from scipy.signal import find_peaks
 
 from lightcurves.curve import FloatArray
-from lightcurves.pictures.masks import Mask
+from lightcurves.pictures.masks import Mask, runs
 
 BINS = 200
 SHORTEST = 0.3  # of the width: a figure shows three cycles at most
@@ -14,9 +15,10 @@ def cycle_width(drawn: Mask, x: FloatArray, height: FloatArray) -> float:
     """In pixels. `x` is sorted and starts at 0; `height` is the brightness, in any unit."""
     span = x[-1] * (1 + 1 / len(x))
     shape = outline(x / span, height)
-    copied = _copied(drawn[:, np.argmax(drawn.any(axis=0)) :][:, : int(span)])
-    if copied and _mismatch(shape, round(copied / span * BINS))[0] < 0.25:
-        return copied
+    copied = _copied(drawn[:, np.argmax(drawn.any(axis=0)) :][:, : int(span)]) if _grainy(drawn) else None
+    if copied and _mismatch(shape, shift := round(copied / span * BINS))[0] < 0.25:
+        halved = minima(shape[:shift]) < 2 and np.mean(shape[:shift] < 0.5) > 0.25  # one of two like, broad minima
+        return min(2 * copied, span) if halved else copied
     repeat = _repeated(shape)
     return span * repeat / BINS if repeat else span
 
@@ -28,6 +30,12 @@ def outline(share: FloatArray, height: FloatArray) -> FloatArray:
     fine = np.interp((np.arange(8 * BINS) + 0.5) / (8 * BINS), share, smooth)
     shape = ndimage.gaussian_filter1d(fine.reshape(BINS, 8).mean(axis=1), 1.0)
     return np.asarray((shape - shape.min()) / (np.ptp(shape) or 1))
+
+
+def _grainy(drawn: Mask) -> bool:
+    """Whether single points show. A smooth band or line is one stroke in nearly every column."""
+    strokes = np.bincount(runs(drawn.T)[0], minlength=drawn.shape[1])
+    return bool(np.mean(np.trim_zeros(strokes) != 1) > 0.1)
 
 
 def _copied(drawn: Mask) -> float | None:
@@ -70,8 +78,6 @@ def _repeated(shape: FloatArray) -> float | None:
 
 def minima(cycle: FloatArray) -> int:
     """How many dips one turn of an outline has, beyond what its roughness explains."""
-    from scipy.signal import find_peaks
-
     turned = np.roll(cycle, -int(cycle.argmax()))
     rough = np.median(np.abs(turned - ndimage.gaussian_filter1d(turned, 2.0)))
     return len(find_peaks(-np.append(turned, turned[0]), prominence=max(0.04, 12 * rough))[0])

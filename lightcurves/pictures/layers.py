@@ -15,15 +15,15 @@ def data_ink(ink: Colours) -> Mask:
     """The most particular colour that spans the panel and is more than a line, as a model's curve would be."""
     power = strength(ink)
     drawn = power > FAINTEST
-    everything = without_rules(drawn)
-    grid = coverage(everything) > 0.5
-    everything = everything if grid else without_rules(drawn, grid=False)
+    unruled = without_rules(drawn)
+    grid = coverage(unruled) > 0.5
+    everything = unruled if grid else without_rules(drawn, grid=False)
     for layer in _layers(ink, everything):
         peaks = (power * (layer & everything)).max(axis=0)
         if coverage(layer & everything) > 0.85 * coverage(everything):
             for share in (0.55, 0.25):
                 strong = without_rules(layer & drawn & (power > share * np.median(peaks[peaks > 0])), grid=grid)
-                if coverage(strong) > 0.85 * coverage(everything) and not _mere_line(strong, everything):
+                if coverage(strong) > 0.85 * coverage(everything) and not _mere_line(strong, unruled):
                     return strong
     return everything
 

@@ -23,10 +23,16 @@ def one_curve(drawn: Mask) -> Mask:
     strays = wide & (words.count(drawn & path) < 0.25 * words.count(drawn))
     filled = words.count(drawn) > 0.12 * words.widths * np.minimum(words.heights, height / 25)
     drawn = drawn & ~words.only(strays & filled)
-    # What else is far off the path is a second curve, if it is as plentiful as one.
-    far = drawn & ~spread(path, height // 25, width // 50)
-    beside = in_strips(far, count).any(axis=0).mean() > 0.6 and far.sum() > 0.25 * drawn.sum()
-    return drawn & spread(path, height // 50, 0) if beside else drawn
+    offset = _second_curve(drawn)
+    return drawn & spread(path, offset // 5, 0) if offset else drawn
+
+
+def _second_curve(drawn: Mask) -> int:
+    """How many rows away the ink comes again, as it does where bands are plotted above each other; else 0."""
+    cells = ndimage.gaussian_filter1d(in_strips(drawn).astype(float), len(drawn) / 70, axis=0)
+    likeness = np.fft.irfft((np.abs(np.fft.rfft(cells, 2 * len(cells), axis=0)) ** 2).sum(axis=1))[: len(cells)]
+    rise = likeness - np.minimum.accumulate(likeness)
+    return int(rise.argmax()) if rise.max() > 0.1 * likeness[0] else 0
 
 
 def _tallest_band(drawn: Mask) -> Mask:
@@ -56,6 +62,10 @@ def _path(cells: Mask) -> Mask:
     """At most one run of ink in each strip, such that they follow on from each other best: Viterbi's algorithm."""
     strips, tops, bottoms = runs(cells.T)
     height, path = len(cells), np.zeros_like(cells)
+    # Most of a curve lies near one level, and legends are put where it does not.
+    level = np.median(np.nonzero(cells)[0]) if len(strips) else 0
+    away = np.maximum(np.maximum(tops - level, level - bottoms), 0)
+    worth = 1 + 0.5 * np.minimum((bottoms - tops) / height, 0.2) - 0.6 * away / height
     scores, before = np.zeros(len(strips)), np.full(len(strips), -1)
     for run, first in enumerate(np.searchsorted(strips, strips)):
         if first:
@@ -63,7 +73,7 @@ def _path(cells: Mask) -> Mask:
             drift = np.abs(tops[:first] + bottoms[:first] - tops[run] - bottoms[run]) / 2
             options = scores[:first] - JUMP * (jumps + 0.1 * drift) / height
             before[run], scores[run] = options.argmax(), options.max()
-        scores[run] += 1 + 0.5 * min((bottoms[run] - tops[run]) / height, 0.2)
+        scores[run] += worth[run]
     run = int(scores.argmax()) if len(scores) else -1
     while run >= 0:
         path[tops[run] : bottoms[run], strips[run]] = True

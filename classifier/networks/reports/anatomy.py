@@ -68,5 +68,6 @@ def _mosaic(tiles: Tiles, colours: str, across: int, side: int) -> NDArray[np.ui
     """Tiles of values from 0 to 1, enlarged to about `side` pixels, with clear seams."""
     zoom, across = max(side // tiles.shape[2], 1), min(across, len(tiles))
     coloured = colormaps[colours](np.round(tiles * 31) / 31, bytes=True).repeat(zoom, axis=1).repeat(zoom, axis=2)
-    padded = np.pad(coloured, ((0, -len(tiles) % across), (2, 2), (2, 2), (0, 0)))
+    seam = (2 + zoom // 5,) * 2
+    padded = np.pad(coloured, ((0, -len(tiles) % across), seam, seam, (0, 0)))
     return np.vstack([np.hstack(list(padded[at : at + across])) for at in range(0, len(padded), across)])

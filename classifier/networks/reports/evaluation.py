@@ -23,12 +23,16 @@ def evaluate(
     title: str = "Evaluation",
     progress: Callable[[], None] = lambda: None,
     left_out: Sequence[str] = (),
+    show_curves: bool = True,
 ) -> Report:
     """Without examples, the report shows the model alone. `progress` is called often, and may raise to stop.
 
-    `left_out` says why each unusable file was; it is read once `examples` is exhausted.
+    `left_out` says why each unusable file was; it is read once `examples` is exhausted. Without `show_curves`,
+    the page shows and names no scored star.
     """
     scoring = score(model, examples, progress)
+    if not show_curves:
+        scoring.extremes.clear()
     best = {name: [s for s in kept[:SHOWN] if s.answer.morphology == name] for name, kept in scoring.extremes.items()}
     worst = {
         name: [s for s in kept[::-1][:SHOWN] if not any(s is other for other in best[name])]
