@@ -11,6 +11,7 @@ from django.utils.timesince import timesince
 from accounts.access import curators_only, signed_in
 from submissions.models import Morphology, Reason
 from submissions.review.figures import figures, shown_to
+from submissions.views.review.waiting import still_counting
 
 WIDTH, HEIGHT = 480, 150  # of the growth chart's plotting area
 
@@ -18,6 +19,8 @@ WIDTH, HEIGHT = 480, 150  # of the growth chart's plotting area
 @curators_only
 def dashboard(request: HttpRequest) -> HttpResponse:
     stored = figures()
+    if still_counting(request, stored):
+        return HttpResponse(status=204)
     context: dict[str, Any] = {"stored": stored}
     if values := shown_to(signed_in(request), stored.values):
         queue, agreement = values["queue"], values["agreement"]

@@ -10,7 +10,7 @@ from django.shortcuts import render
 
 from accounts.access import curators_only, signed_in
 from accounts.models import User
-from submissions.models import Batch, LightCurve, Reason, Submission
+from submissions.models import Batch, Figures, LightCurve, Reason, Submission
 from submissions.review import holds, queue
 from submissions.review.blinding import hides_prelabel, shown_reasons
 from submissions.review.figures import figures
@@ -41,6 +41,11 @@ def with_thumbnails(rows: Iterable[Submission]) -> list[tuple[Submission, int | 
     drawn = LightCurve.objects.filter(submission__in=submissions, drawn=True).order_by("-index")
     first = dict(drawn.values_list("submission", "index"))
     return [(submission, first.get(submission.pk)) for submission in submissions]
+
+
+def still_counting(request: HttpRequest, stored: Figures) -> bool:
+    """Whether a page asks for new figures too soon. Sending the old ones would only take its focus away."""
+    return stored.stale and "HX-Request" in request.headers
 
 
 def part_query(chosen: Mapping[str, Any]) -> str:
@@ -78,6 +83,8 @@ def groups(request: HttpRequest, field: str) -> HttpResponse:
     if field not in GROUPED_BY:
         raise Http404
     stored = figures()
+    if still_counting(request, stored):
+        return HttpResponse(status=204)
     rows = [
         group | {"part": urlencode({field: group["key"]}), "oldest": datetime.fromisoformat(group["oldest"])}
         for group in stored.values.get("queue", {}).get("groups", {}).get(field, [])
