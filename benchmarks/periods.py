@@ -59,7 +59,7 @@ def searched(star: Star) -> str:
 
 
 def speed(corpus: Path) -> None:
-    """CPU time on one thread. The peers get their default grids up to our highest frequency, and only make a spectrum."""
+    """CPU time on one thread. The peers only make a spectrum, on their default grids up to our highest frequency."""
     import nifty_ls
     from astropy.timeseries import LombScargle
 
@@ -103,13 +103,20 @@ def million(_: Path) -> None:
     print(f"{time.perf_counter() - start:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {megabytes:.0f} MB")
 
 
+def survey(corpus: Path, source: str) -> None:
+    if source in ("kepler", "tess"):
+        sample = list(stars(corpus, f"source == '{source}'"))
+    else:
+        sample = [s for s in stars(corpus, f"source == '{source}' and split == 'dev'") if s.morphology in CLASSES]
+    outcomes = pd.Series(map(searched, sample))
+    print_outcomes(source, outcomes)
+    for morphology, part in outcomes.groupby(np.array([star.morphology for star in sample])):
+        print_outcomes(f"  {morphology}", part)
+
+
 def surveys(corpus: Path) -> None:
-    sample = stars(corpus, "split == 'dev' or source in ['kepler', 'tess']")
-    rows = [(star.source, star.morphology, searched(star)) for star in sample if star.morphology != "OTHER"]
-    for source, part in pd.DataFrame(rows, columns=["source", "morphology", "outcome"]).groupby("source"):
-        print_outcomes(f"{source}, all binaries", part.outcome)
-        for morphology, outcomes in part.groupby("morphology").outcome:
-            print_outcomes(f"  {morphology}", outcomes)
+    for source in ("asas3", "catalina", "linear", "debosscher", "kepler", "tess"):
+        survey(corpus, source)
 
 
 def instruments(_: Path) -> None:

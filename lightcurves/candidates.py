@@ -37,26 +37,38 @@ class Ranking:
 
 def rank(bands: Sequence[Series], span: float) -> Ranking:
     """Search the curve as it is. If drifts, spots or pulsation may have outshone the eclipses, search without them."""
-    plain = _rank(bands, span)
-    if not plain.trials or plain.trials[0].explained > 0.9:
-        return plain
-    best, points = plain.trials[0], sum(map(len, bands))
+    ranking = _rank(bands, span)
+    if ranking.trials and ranking.trials[0].explained < 0.9:
+        ranking = _beneath_drift(ranking, span)
+    if ranking.trials and (sum(map(len, bands)) > DENSE or any(band.unbroken for band in bands)):
+        ranking = _beneath_wave(ranking, span)
+    return ranking
+
+
+def _beneath_drift(plain: Ranking, span: float) -> Ranking:
+    bands, best = plain.bands, plain.trials[0]
     flat = [band.flattened() for band in bands]
     drift_gain = sum(len(b) * np.log(_roughness(b) / _roughness(f)) for b, f in zip(bands, flat, strict=True))
-    if drift_gain > 0.02 * points:
-        steady = _rank(flat, span)
-        news = _is_news(steady, best, span) and steady.trials[0].gain + drift_gain > best.gain
-        if news or (steady.trials and _is_clearer(steady.trials[0], best, span)):
-            plain, best = steady, steady.trials[0]
-        elif is_daily(bands, best.frequency, span) and drift_gain > best.gain:
-            return replace(plain, trials=[])  # a slow change, seen at about the same hour each night
-    if points > DENSE:
-        models = [_mean_fold(band, best.frequency) for band in plain.bands]
-        rest = [band.less(model) for band, model in zip(plain.bands, models, strict=True)]
-        if _skewness(np.concatenate([band.signal for band in rest])) < -1.5 < 1.5 * _skewness(np.concatenate(models)):
-            dips = _rank(rest, span)
-            if _is_news(dips, best, span) and dips.trials[0].explained > 0.3:
-                return dips
+    if drift_gain < 0.02 * sum(map(len, bands)):
+        return plain
+    steady = _rank(flat, span)
+    news = _is_news(steady, best, span) and steady.trials[0].gain + drift_gain > best.gain
+    if news or (steady.trials and _is_clearer(steady.trials[0], best, span)):
+        return steady
+    if is_daily(bands, best.frequency, span) and drift_gain > best.gain:
+        return replace(plain, trials=[])  # a slow change, seen at about the same hour each night
+    return plain
+
+
+def _beneath_wave(plain: Ranking, span: float) -> Ranking:
+    """If the best fold is a mere wave, and what it leaves over has dips, their period is the orbit."""
+    best = plain.trials[0]
+    models = [_mean_fold(band, best.frequency) for band in plain.bands]
+    rest = [band.less(model) for band, model in zip(plain.bands, models, strict=True)]
+    if _skewness(np.concatenate([band.signal for band in rest])) < -1.5 < 1.5 * _skewness(np.concatenate(models)):
+        dips = _rank(rest, span)
+        if _is_news(dips, best, span) and dips.trials[0].explained > 0.3:
+            return dips
     return plain
 
 

@@ -55,7 +55,7 @@ def running_median(flux: FloatArray) -> FloatArray:
 
 
 def in_runs(time: FloatArray, faint: NDArray[np.bool_], within: float) -> NDArray[np.bool_]:
-    """The faint points among three or more in a row, each `within` this much of the last: a real dimming, not a fault."""
+    """The faint points among three or more in a row, each `within` reach of the last: a real dimming, not a fault."""
     order = np.argsort(time, kind="stable")
     linked = faint[order][1:] & faint[order][:-1] & (np.diff(time[order]) < within)
     middles = np.flatnonzero(linked[1:] & linked[:-1]) + 1

@@ -32,9 +32,10 @@ def test_an_eclipse_deeper_than_half_the_light_is_not_taken_for_twins():
     assert found(algol(depths=(0.75, 0.02), width=0.14)) == pytest.approx(2.8673, rel=1e-4)
 
 
-def test_narrow_eclipses_are_found_beneath_larger_spots_and_drifts():
+@pytest.mark.parametrize("drift", [0, 0.01])
+def test_narrow_eclipses_are_found_beneath_larger_spots_and_drifts(drift):
     time = satellite(90)
-    slow = 0.01 * np.sin(time * 0.9) + 0.01 * np.sin(time * 0.13)
+    slow = 0.02 * np.sin(time * 0.83) + drift * np.sin(time * 0.19)
     star = observed(time, detached(time, 9.71, (0.03, 0.01), 0.015, 0.62) + slow, 3e-4)
     assert found(star) == pytest.approx(9.71, rel=1e-3)
 
