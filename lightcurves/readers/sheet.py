@@ -58,7 +58,9 @@ def encode(cells: Iterable[str]) -> Labels:
 
 def tidy(text: str) -> str:
     """A name from a file, fit to be shown and stored."""
-    return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFKC", text[:200])).strip("\"' ").split())[:80]
+    text = _CONTROLS.sub(" ", unicodedata.normalize("NFKC", text[:200])).strip('" ')
+    unquoted = text.strip("\"' ") if text.startswith("'") else text  # alone at the end it is a prime, as in r'
+    return " ".join(unquoted.split())[:80]
 
 
 @lru_cache(maxsize=4096)
@@ -96,7 +98,7 @@ class Column(ABC):
     def labels(self) -> Labels: ...
 
     def cell(self, row: int) -> str:
-        return self.labels.names[self.labels.codes[row]]
+        return self.labels.names[int(self.labels.codes[row])]
 
 
 class ArrayColumn(Column):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from django.core.files.base import ContentFile
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from catalogue.releases.curves import FACTS, ecsv
@@ -114,7 +114,7 @@ def test_only_an_admins_import_sets_ids_and_credit(accepted, admin, curator, str
 
 
 @pytest.mark.filterwarnings("error")
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(derandomize=True, max_examples=40, deadline=None, phases=[Phase.generate])
 @given(
     axis=st.sampled_from(["time", "phase"]),
     kind=st.sampled_from(["mag", "flux"]),
