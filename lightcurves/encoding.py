@@ -7,4 +7,5 @@ def decode(data: bytes) -> str:
     """A file's text, without NUL characters. A byte-order mark decides the encoding where there is one."""
     from bs4.dammit import UnicodeDammit
 
-    return (UnicodeDammit(data or "", user_encodings=ENCODINGS).unicode_markup or "").replace("\0", "")
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup if data else None
+    return (text or "").replace("\0", "")

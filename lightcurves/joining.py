@@ -27,7 +27,7 @@ def distinct_in_order(time: FloatArray, value: FloatArray) -> np.typing.NDArray[
         return np.arange(len(time))
     order = np.lexsort((value, time))
     time, value = time[order], value[order]
-    return order[np.append(True, (time[1:] != time[:-1]) | (value[1:] != value[:-1]))]
+    return np.compress(np.append(True, (time[1:] != time[:-1]) | (value[1:] != value[:-1])), order)
 
 
 def _on_one_axis(curves: list[LightCurve]) -> list[LightCurve]:

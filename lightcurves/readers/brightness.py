@@ -28,15 +28,17 @@ def placeholders(values: FloatArray, kind: Kind | None) -> Mask:
     nearest = PLACEHOLDERS[
         np.searchsorted(PLACEHOLDERS, values - 1e-7 * np.abs(values)).clip(max=len(PLACEHOLDERS) - 1)
     ]
-    suspect = np.abs(values - nearest) <= 1e-7 * np.abs(nearest)  # as near as single precision comes
-    absurd = np.abs(values) > (FAINTEST if kind == "mag" else 1e29)
+    suspect: Mask = np.abs(values - nearest) <= 1e-7 * np.abs(nearest)  # as near as single precision comes
+    absurd: Mask = np.abs(values) > (FAINTEST if kind == "mag" else 1e29)
     absurd |= (values != 0) & (np.abs(values) < 1e-100)
     if not suspect.any() or not len(rest := values[~(suspect | absurd) & np.isfinite(values)]):
         return absurd
     low, high = rest.min(), rest.max()
     margin = max(high - low, 1.0 if kind == "mag" else 0)
-    far = (values < low - margin) | (values > high + margin)
-    return absurd | (suspect & (far | ((values <= 0) & (kind == "flux" and low > 0.02 * high))))
+    far: Mask = (values < low - margin) | (values > high + margin)
+    if kind == "flux" and low > 0.02 * high:
+        far |= values <= 0
+    return absurd | (suspect & far)
 
 
 def decide_kind(sheet: Sheet, series: Series, values: FloatArray, file: str, warnings: list[Notice]) -> Kind:

@@ -190,7 +190,7 @@ def _regular(data: bytes, layout: Layout, lines: int) -> Cells | None:
     ending = data[-200:][len(data[-200:].rstrip()) :]
     if table.num_rows != lines + 1 - max(ending.count(b"\n"), ending.count(b"\r")):
         return None  # empty lines, or a quotation mark that swallowed some
-    columns = [
+    columns: list[Column] = [
         ArrayColumn(name, partial(_floats, cells), unit)
         if is_real
         else TextColumn(name, _texts(cells), unit, decimal=layout.decimal)

@@ -215,8 +215,8 @@ def _flagged(sheet: Sheet, series: Series, survey: Survey, warnings: list[Notice
                 else:
                     message = f'"{column.name}" marks most of the points as {flag.reason}. They were kept; take care.'
                     warnings.append(Notice("mostly_flagged", message))
-    if not survey.name and (column := sheet.find(*words.FLAG)) and len(column.labels.names) > 1:
-        message = f'The meaning of the column "{column.name}" is not known, so it ruled out no rows.'
+    if not survey.name and (unknown := sheet.find(*words.FLAG)) and len(unknown.labels.names) > 1:
+        message = f'The meaning of the column "{unknown.name}" is not known, so it ruled out no rows.'
         warnings.append(Notice("flags_ignored", message))
 
 

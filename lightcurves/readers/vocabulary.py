@@ -99,11 +99,15 @@ ERROR_REWRITES = (
     (r"mpro", "sigmpro"),
 )
 WEIGHT = r"w|wt|wgt|weights?"
-BAND_COLUMN = ("band", "filter", "filt", "filtercode", "filter_code", "passband", "bandpass", "phot_filter", "filtro")
-BAND_COLUMN += ("filter_name", "filterid", "filter_id", "fid", "flt")
+BAND_COLUMN = (
+    *("band", "filter", "filt", "filtercode", "filter_code", "passband", "bandpass", "phot_filter", "filtro"),
+    *("filter_name", "filterid", "filter_id", "fid", "flt"),
+)
 SEGMENT = ("quarter", "sector", "campaign", "camera", "segment")
-STAR = ("star", "star_name", "starname", "starid", "star_id", "name", "object", "object_name", "target", "source_id")
-STAR += ("object_id", "objectid", "objid", "asas_sn_id", "masterid", "tic", "ticid", "tic_id", "kic", "kepid", "id")
+STAR = (
+    *("star", "star_name", "starname", "starid", "star_id", "name", "object", "object_name", "target", "source_id"),
+    *("object_id", "objectid", "objid", "asas_sn_id", "masterid", "tic", "ticid", "tic_id", "kic", "kepid", "id"),
+)
 RA, DEC = ("ra", "ra_deg", "raj2000"), ("dec", "decl", "dec_deg", "dej2000")
 EXPOSURE = ("exptime", "exposure", "exp_time", "texp")
 FLAG = ("flag", "flags", "quality")
