@@ -28,6 +28,7 @@ JOBS = {
     "ebportal.erase": "large",
     "classifier.schedule": "ingest",
     "submissions.retrain": "train",
+    "classifier.report": "train",
     "catalogue.release": "train",
     "catalogue.lookalikes": "large",
 }
