@@ -1,7 +1,9 @@
 """A grid search over the image network's filters and learning rate, which can be stopped and taken up again."""
 
 import hashlib
+import sqlite3
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, product
 from operator import mul
 from pathlib import Path
@@ -85,7 +87,9 @@ def _fingerprint(training: image.Labelled, validation: image.Labelled, epochs: i
 def _study(out: Path, fingerprint: str, epochs: int) -> optuna.Study:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     pruner = optuna.pruners.MedianPruner(FIRST_RUNS, n_warmup_steps=max(epochs // 10, 2))
-    storage = f"sqlite:///{(out / 'search.sqlite3').resolve()}"
+    # The path stays out of the URL, where a "?" or "%" in it would mean something else.
+    connect = partial(sqlite3.connect, out / "search.sqlite3")
+    storage = optuna.storages.RDBStorage("sqlite://", engine_kwargs={"creator": connect})
     study = optuna.create_study(
         storage=storage, study_name="grid", direction="maximize", pruner=pruner, load_if_exists=True
     )

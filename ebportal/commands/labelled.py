@@ -21,7 +21,16 @@ if TYPE_CHECKING:
     from lightcurves.stars import Entry
 
 MOST_BLOCKS, MOST_FILTERS = 7, 1024  # Each block halves a side of 128 pixels.
-RATE = click.FloatRange(0, 1, min_open=True)
+
+
+class Rate(click.ParamType):
+    name = "rate"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        rate: float = click.FLOAT.convert(value, param, ctx)
+        if not 0 < rate <= 1:  # Click's own range lets "nan" through.
+            self.fail("A learning rate lies above 0, and at 1 at the most.", param, ctx)
+        return rate
 
 
 class Filters(click.ParamType):
@@ -72,6 +81,10 @@ class Labelled:
     def __post_init__(self) -> None:
         if bool(self.manifest) == bool(self.folders):
             raise click.UsageError("Give --manifest or --folders, but not both.")
+        if self.manifest and self.manifest.is_dir():
+            raise click.UsageError(
+                f"{self.manifest} is a folder. Name its manifest.csv, or use --folders for pictures."
+            )
         if self.folders and self.split:
             raise click.UsageError("--split is for a manifest. The folders' own names say what each is for.")
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from ebportal.commands.labelled import RATE, Filters, Labelled, labelled_parameters, working
+from ebportal.commands.labelled import Filters, Labelled, Rate, labelled_parameters, working
 
 
 @click.command()
 @labelled_parameters
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The search's folder.")
 @click.option("--filters", type=Filters(), multiple=True, help="A stack to try; may repeat. By default 44 stacks.")
-@click.option("--learning-rate", type=RATE, multiple=True, help="May repeat. By default 1e-3, 1e-4 and 1e-5.")
+@click.option("--learning-rate", type=Rate(), multiple=True, help="May repeat. By default 1e-3, 1e-4 and 1e-5.")
 @click.option("--epochs", type=click.IntRange(1), default=200, show_default=True, help="Of each run, at the most.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 def search(

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ebportal.commands.labelled import RATE, Filters, Labelled, labelled_parameters, working
+from ebportal.commands.labelled import Filters, Labelled, Rate, labelled_parameters, working
 
 
 @click.command()
@@ -19,7 +19,7 @@ from ebportal.commands.labelled import RATE, Filters, Labelled, labelled_paramet
 @click.option("--steps", type=click.IntRange(1), help="Of the profile network; by default more for more stars.")
 @click.option("--simulations", type=click.IntRange(0), help="Synthetic binaries; by default more for more stars.")
 @click.option("--filters", type=Filters(), help="Of the image network's blocks; by default the paper's.")
-@click.option("--learning-rate", type=RATE, help="Of the image network; by default the paper's.")
+@click.option("--learning-rate", type=Rate(), help="Of the image network; by default the paper's.")
 def train(*, out: Path, network: str | None, seed: int, **options: Any) -> None:
     """Train a model from scratch on labelled light curves, or its image network on folders of pictures.
 

@@ -59,5 +59,5 @@ def _mere_line(layer: Mask, everything: Mask) -> bool:
     _, starts, stops = runs(layer.T)
     pieces = Pieces.of(spread(layer, 1, 1))
     thin = np.quantile(stops - starts, 0.3) < max(layer.shape) / 110
-    joined = pieces.count(layer)[pieces.widths > layer.shape[1] / 15].sum() > 0.9 * layer.sum()
+    joined = pieces.within(layer)[pieces.widths > layer.shape[1] / 15].sum() > 0.9 * layer.sum()
     return bool(thin and joined) and coverage(everything & ~spread(layer, 2, 2)) > 0.7

@@ -25,7 +25,7 @@ class Pieces(NamedTuple):
         sizes = [[side.stop - side.start for side in box] for box in ndimage.find_objects(labels)]
         return cls(labels, *np.array(sizes, np.int64).reshape(-1, 2).T)
 
-    def count(self, mask: Mask) -> Integers:
+    def within(self, mask: Mask) -> Integers:
         """How many of each one's pixels are in the mask."""
         return np.bincount(self.labels[mask], minlength=len(self.widths) + 1)[1:]
 
@@ -52,7 +52,7 @@ def in_strips(mask: Mask, count: int = STRIPS) -> Mask:
 
 def coverage(mask: Mask) -> float:
     """The share of the width that has ink."""
-    return float(in_strips(mask.any(axis=0)[None]).mean())
+    return float(in_strips(np.atleast_2d(mask.any(axis=0))).mean())
 
 
 def stroke(mask: Mask) -> int:

@@ -96,7 +96,7 @@ def without_rules(drawn: Mask, *, grid: bool = True) -> Mask:
     pieces = Pieces.of(clear)
     thin = np.minimum(pieces.heights, pieces.widths) <= reach
     short = np.maximum(pieces.heights, pieces.widths) < max(drawn.shape) / 20
-    return clear & ~pieces.only(thin & short & (pieces.count(spread(solid, 3, 3)) > 0))
+    return clear & ~pieces.only(thin & short & (pieces.within(spread(solid, 3, 3)) > 0))
 
 
 def _crossing(drawn: Mask, reach: int, *, inner: bool) -> list[tuple[int, int]]:
@@ -109,7 +109,7 @@ def _crossing(drawn: Mask, reach: int, *, inner: bool) -> list[tuple[int, int]]:
     edges = [(start, stop) for start, stop in whole if min(start, len(drawn) - stop) < len(drawn) / 40]
     if not inner:
         return edges
-    grid = [line for line in whole if line not in edges and _regular(drawn[slice(*line)].any(axis=0))]
+    grid = [line for line in whole if line not in edges and _regular(drawn[slice(*line)].max(axis=0))]
     # A legend may hide a part of a line, which is then known by being as thin as its fellows.
     thin = np.median([stop - start for start, stop in grid]) if len(grid) > 1 else 0
     return [line for line in lines if line in edges or line in grid or line[1] - line[0] <= thin]

@@ -20,8 +20,8 @@ def one_curve(drawn: Mask) -> Mask:
     # Letters merge into words, which are wide. A narrow eclipse's points are also off the path, but stay narrow.
     words = Pieces.of(spread(drawn, 1, reach := max(width // 110, 2)))
     wide = words.widths - 2 * reach > np.maximum(max(width / 35, 16), 0.8 * words.heights)
-    strays = wide & (words.count(drawn & path) < 0.25 * words.count(drawn))
-    filled = words.count(drawn) > 0.12 * words.widths * np.minimum(words.heights, height / 25)
+    strays = wide & (words.within(drawn & path) < 0.25 * words.within(drawn))
+    filled = words.within(drawn) > 0.12 * words.widths * np.minimum(words.heights, height / 25)
     drawn = drawn & ~words.only(strays & filled)
     offset = _second_curve(drawn)
     return drawn & spread(path, offset // 5, 0) if offset else drawn

@@ -62,9 +62,11 @@ def test_a_stopped_search_repeats_only_the_run_that_was_cut_short(started, tmp_p
         if len(started) == 2 and task == "Epochs":
             raise InterruptedError
 
+    (out := tmp_path / "100%? sure").mkdir()
     with pytest.raises(InterruptedError):
-        run(tmp_path, 50, 60, 70, progress=stop)
-    assert len(run(tmp_path, 50, 60, 70)) == 3
+        run(out, 50, 60, 70, progress=stop)
+    assert len(run(out, 50, 60, 70)) == 3
+    assert list(tmp_path.iterdir()) == [out]
     assert started == [(50,), (60,), (60,), (70,)]
 
 
