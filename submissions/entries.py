@@ -5,9 +5,12 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
+from django.forms import modelform_factory
 
 from lightcurves.numerals import to_number
 from submissions.archives import Archive
@@ -87,7 +90,8 @@ def claim_of(rows: Sequence[BatchRow]) -> dict[str, str]:
 
 def new_submission(entry: Entry, batch: Batch) -> Submission:
     """The entry's submission, checked and not yet saved."""
-    submission = ClaimForm(claim_of(entry.rows), has_solution=bool(entry.solutions)).checked()
+    claim = claim_of(entry.rows)
+    submission = _form_of(frozenset(claim))(claim, has_solution=bool(entry.solutions)).checked()
     submission.contributor, submission.batch, submission.lane = batch.contributor, batch, Lane.BATCH
     cells = {name: text for row in reversed(entry.rows) for name, text in row.cells.items()}
     submission.synthetic = YES_OR_NO.get(cells.get("synthetic", "").lower(), False)
@@ -98,6 +102,13 @@ def new_submission(entry: Entry, batch: Batch) -> Submission:
         if submission.split not in ("", *Split.values):
             raise ValidationError({"split": f'"{submission.split[:40]}" is neither "train" nor "test".'})
     return submission
+
+
+@lru_cache(maxsize=64)
+def _form_of(given: frozenset[str]) -> Any:
+    """`ClaimForm` without the fields that a row leaves empty, which would take most of its time."""
+    needed = given | {"ra", "dec", "reference"}
+    return modelform_factory(Submission, ClaimForm, fields=[name for name in CLAIM_FIELDS if name in needed])
 
 
 def _member(archive: Archive, name: str) -> "ContentFile[bytes]":

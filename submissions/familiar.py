@@ -1,9 +1,12 @@
 """Pointing out that a file or a star is here already, without betraying what others have not had accepted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Count
+
 from accounts.models import User
-from submissions.models import Alias, Star, Status, Submission
+from submissions.models import Alias, Star, Status, Submission, Upload
 from submissions.models.keys import begins
 from submissions.sky import cone
 from submissions.splits import TWIN_RADIUS
@@ -19,6 +22,29 @@ class Remark:
     text: str
     submission: int | None = None
     star: int | None = None
+
+
+def earlier_copies(submissions: Sequence[Submission]) -> dict[Submission, int]:
+    """For each that has one: the first living submission with one of the same files, read in the same way.
+
+    The sender's own comes before anyone else's.
+    """
+    curves = {each: [file for file in each.uploads.all() if file.kind != Upload.Kind.SOLUTION] for each in submissions}
+    uploads = Upload.objects.filter(sha256__in={file.sha256 for files in curves.values() for file in files})
+    uses = dict(uploads.order_by().values_list("sha256").annotate(Count("id")))
+    copies = {}
+    for submission, files in curves.items():
+        if mine := [(file.sha256, file.options) for file in files if uses.get(file.sha256, 0) > 1]:
+            found = Upload.objects.filter(
+                sha256__in=[sha256 for sha256, _ in mine],
+                submission__lt=submission.pk,
+                submission__trial_key=None,
+                submission__status__in=(Status.PROCESSING, Status.IN_REVIEW, Status.ACCEPTED),
+            ).values_list("sha256", "options", "submission__contributor", "submission")
+            same = [(by != submission.contributor_id, pk) for sha, how, by, pk in found[:50] if (sha, how) in mine]
+            if same:
+                copies[submission] = min(same)[1]
+    return copies
 
 
 def visible_copy(submission: Submission, viewer: User) -> Submission | None:

@@ -19,10 +19,11 @@ from lightcurves.limits import MAX_POINTS
 from lightcurves.rendering import png, render
 from lightcurves.storage import pack
 from lightcurves.summary import summarise
+from submissions.familiar import earlier_copies
 from submissions.models import Lane, LightCurve, Stage, Status, Submission, Upload
 from submissions.previews import prepared_preview
 from submissions.readings import reading_of
-from submissions.stars import identify
+from submissions.stars import create_newcomers, identify
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +58,7 @@ def ingest_waiting(stage: Stage) -> bool:
             if time.monotonic() > deadline:
                 break
         with transaction.atomic():
-            for row, outcome in zip(rows, outcomes, strict=False):
-                _record(row, outcome)
+            _record(dict(zip(rows, outcomes, strict=False)))
             leases.hand_back(rows[len(outcomes) :])
     for following in {outcome.changes["stage"] for outcome in outcomes} - {""}:
         nudge(f"submissions.{following}")
@@ -168,30 +168,22 @@ def _folded(analysis: Analysis) -> Outcome:
     return Outcome(changes, curves)
 
 
-def _record(submission: Submission, outcome: Outcome) -> None:
-    changes = outcome.changes | {"prediction": None, "readings": submission.readings}
-    with transaction.atomic():
-        if changes["stage"] == Stage.PREDICT and submission.trial_key is None:
-            changes["star"] = identify(submission, changes.get("used_period") or submission.period)
-            changes["duplicate_of"] = _earlier_copy(submission)
-        if not leases.release(submission, **changes):
-            transaction.set_rollback(True)
-            return
-        submission.light_curves.all().delete()
+def _record(outcomes: dict[Submission, Outcome]) -> None:
+    """Queries cost as much as the folding does, so most of them serve the whole slice."""
+    ours = set(leases.held(*outcomes).select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    outcomes = {row: outcome for row, outcome in outcomes.items() if row.pk in ours}
+    periods = {
+        row: outcome.changes.get("used_period") or row.period
+        for row, outcome in outcomes.items()
+        if outcome.changes["stage"] == Stage.PREDICT and row.trial_key is None
+    }
+    newcomers, copies = create_newcomers(periods), earlier_copies(list(periods))
+    for row, outcome in outcomes.items():
+        changes = outcome.changes | {"prediction": None, "readings": row.readings}
+        if row in periods:
+            changes |= {"star": newcomers.get(row) or identify(row, periods[row]), "duplicate_of": copies.get(row)}
+        leases.release(row, **changes)
         for index, curve in enumerate(outcome.curves):
-            curve.submission, curve.index = submission, index
-        LightCurve.objects.bulk_create(outcome.curves)
-
-
-def _earlier_copy(submission: Submission) -> int | None:
-    """The first living submission with one of the same files, read in the same way: the sender's own, if any is."""
-    mine = [(upload.sha256, upload.options) for upload in submission.uploads.all() if upload.kind != "solution"]
-    copies = Upload.objects.filter(
-        sha256__in=[sha256 for sha256, _ in mine],
-        submission__lt=submission.pk,
-        submission__trial_key=None,
-        submission__status__in=(Status.PROCESSING, Status.IN_REVIEW, Status.ACCEPTED),
-    )
-    found = copies.order_by("id").values_list("sha256", "options", "submission__contributor", "submission")[:50]
-    same = [(sender != submission.contributor_id, pk) for sha, options, sender, pk in found if (sha, options) in mine]
-    return min(same)[1] if same else None
+            curve.submission, curve.index = row, index
+    LightCurve.objects.filter(submission__in=ours).delete()
+    LightCurve.objects.bulk_create(curve for outcome in outcomes.values() for curve in outcome.curves)

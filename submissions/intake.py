@@ -90,14 +90,25 @@ def _options_of_each(said: QueryDict, count: int) -> list[dict[str, str]]:
     return options
 
 
-@transaction.atomic
 def submit(submission: Submission, uploads: Sequence[Upload]) -> Submission:
     """Save a new submission with its stored files, and have it read."""
-    check_files(uploads)
-    check_room(submission.contributor, sum(upload.size for upload in uploads))
-    _enqueue(submission, uploads)
-    attach(uploads, submission)
+    submit_all([(submission, uploads)])
     return submission
+
+
+@transaction.atomic
+def submit_all(new: Sequence[tuple[Submission, Sequence[Upload]]]) -> None:
+    """The same for several submissions of one contributor, in as many queries as for one."""
+    contributor, files = new[0][0].contributor, [upload for _, uploads in new for upload in uploads]
+    check_room(contributor, sum(upload.size for upload in files))
+    for submission, uploads in new:
+        check_files(uploads)
+        _enqueue(submission, uploads)
+    Submission.with_trials.bulk_create(submission for submission, _ in new)
+    for submission, uploads in new:
+        for upload in uploads:
+            upload.submission = submission
+    keep(files, contributor)
 
 
 def check_files(uploads: Sequence[Upload]) -> None:
@@ -113,12 +124,10 @@ def check_room(user: User | None, size: int) -> None:
         raise ValidationError("These files would take your account past its quota. Ask an admin for more room.")
 
 
-def attach(uploads: Sequence[Upload], submission: Submission) -> None:
-    """Make stored files part of a saved submission, at the cost of its contributor's quota."""
-    for upload in uploads:
-        upload.submission = submission
-        upload.save()
-    charge(submission.contributor, sum(upload.size for upload in uploads))
+def keep(uploads: Sequence[Upload], user: User | None) -> None:
+    """Save stored files that have been given their submission, at the cost of the user's quota."""
+    Upload.objects.bulk_create(uploads)
+    charge(user, sum(upload.size for upload in uploads))
 
 
 @transaction.atomic
@@ -126,6 +135,7 @@ def reprocess(submission: Submission, *, lane: Lane = Lane.SINGLE) -> None:
     """Save a mended claim or ephemeris, and read the files again. A worker that is still at it loses its lease."""
     submission.lane = lane
     _enqueue(submission, list(submission.uploads.all()))
+    submission.save()
 
 
 def _enqueue(submission: Submission, uploads: Sequence[Upload]) -> None:
@@ -134,6 +144,5 @@ def _enqueue(submission: Submission, uploads: Sequence[Upload]) -> None:
     submission.name_key = name_key(submission.name)
     for field, value in RELEASED.items():
         setattr(submission, field, value)
-    submission.save()
     if submission.lane != Lane.BATCH:  # a batch nudges once for each slice
         nudge(f"submissions.{submission.stage}")

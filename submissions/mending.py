@@ -9,7 +9,7 @@ from django.db import transaction
 from accounts.limits import charge
 from accounts.models import User
 from submissions.claims import ClaimForm, claim_values
-from submissions.intake import attach, check_files, check_room, discard, reprocess
+from submissions.intake import check_files, check_room, discard, keep, reprocess
 from submissions.models import Lane, Status, Submission, Upload
 from submissions.review.holds import holder
 
@@ -62,7 +62,9 @@ def mend(
     for pk, values in changed.items():
         uploads[pk].options = {option: value for option, value in (uploads[pk].options | values).items() if value}
         uploads[pk].save(update_fields=["options"])
-    attach(add, submission)
+    for upload in add:
+        upload.submission = submission
+    keep(add, by)
     submission.uploads.filter(pk__in=remove).delete()
     charge(by, -sum(uploads[pk].size for pk in remove))
     transaction.on_commit(lambda: discard([uploads[pk] for pk in remove]))

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 CLAIMED = 32
 TIME_LIMIT = timedelta(minutes=2)
+NO_PICTURES = "The active model has no image network, so it cannot read a picture. Send the points."
 
 
 def prelabel_waiting() -> bool:
@@ -43,9 +44,14 @@ def prelabel_waiting() -> bool:
             rare = rare_classes()
             # Read anew: a curator may have decided one that was only being labelled again.
             ours = leases.held(*rows).select_related("star", "review").defer("search").order_by("pk")
+            predictions = []
             for row in ours.select_for_update(no_key=True, of=["self"]):
-                row.lookalikes = lookalikes[row.pk]
-                _record(row, answers[row.pk], version, model.device, rare)
+                if answers[row.pk]:
+                    predictions.append(_prediction(row, answers[row.pk], version, model.device))
+                else:
+                    _give_up(row, version, NO_PICTURES)
+            for prediction in Prediction.objects.bulk_create(predictions):
+                _record(prediction, lookalikes[prediction.submission_id], rare)
     return True
 
 
@@ -66,16 +72,9 @@ def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer
     return answers
 
 
-def _record(
-    submission: Submission, bands: dict[int, Answer], version: ModelVersion, device: str, rare: list[str]
-) -> None:
-    if not bands:
-        _give_up(
-            submission, version, "The active model has no image network, so it cannot read a picture. Send the points."
-        )
-        return
+def _prediction(submission: Submission, bands: dict[int, Answer], version: ModelVersion, device: str) -> Prediction:
     answer = combine(list(bands.values()))
-    submission.prediction = prediction = Prediction.objects.create(
+    return Prediction(
         submission=submission,
         model=version,
         device=device,
@@ -84,7 +83,12 @@ def _record(
         answer=answer.to_json(),
         bands={str(index): band.to_json() for index, band in bands.items()},
     )
-    changes = {"prediction": prediction, "predicted_by": version, "lookalikes": submission.lookalikes}
+
+
+def _record(prediction: Prediction, lookalikes: list[int], rare: list[str]) -> None:
+    submission = prediction.submission
+    submission.prediction = prediction
+    changes = {"prediction": prediction, "predicted_by": prediction.model, "lookalikes": lookalikes}
     leases.release(submission, stage="", doubt=doubt(submission), **changes, **join_queue(submission, prediction, rare))
 
 

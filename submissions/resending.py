@@ -1,6 +1,7 @@
 """Rows that their contributor has sent before. They mend the earlier submission, and never double it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,13 +16,33 @@ STUCK = (Status.FAILED, Status.NEEDS_INPUT)
 COMPARED = 200
 
 
+def possible_repeats(entries: Sequence[Entry], batch: Batch) -> list[bool]:
+    """Whether it is worth asking `sent_before` about each; this takes two queries for all."""
+    digests = Counter(upload.sha256 for entry in entries for upload in entry.curves.values())
+    known = {digest for digest, count in digests.items() if count > 1}
+    known.update(Upload.objects.filter(sha256__in=digests).order_by().values_list("sha256", flat=True).distinct())
+    named = Submission.objects.filter(name_key__in={_key(entry) for entry in entries} - {""})
+    # Sifted here, since SQLite would rather walk through all of the contributor's stuck submissions.
+    stuck = {key for key, status in named.values_list("name_key", "status").distinct() if status in STUCK}
+    return [
+        _key(entry) in stuck
+        or any("portal_id" in row.cells for row in entry.rows)
+        or any(upload.sha256 in known for upload in entry.curves.values())
+        for entry in entries
+    ]
+
+
+def _key(entry: Entry) -> str:
+    return name_key(next((row.cells["name"] for row in entry.rows if "name" in row.cells), ""))
+
+
 def sent_before(entry: Entry, batch: Batch) -> Submission | None:
     """The contributor's submission that the entry is a second version of.
 
     It is the one whose id a report wrote into the rows, or the one of the same star that has one of the same files.
     Where that one is stuck, a file of the same name will do, since mending a file changes its content.
     """
-    key = name_key(next((row.cells["name"] for row in entry.rows if "name" in row.cells), ""))
+    key = _key(entry)
     texts = {row.cells.get("portal_id", "") for row in entry.rows}
     reported = {int(text) for text in texts if text.isascii() and text.isdecimal() and len(text) < 19}
     copies = Upload.objects.filter(sha256__in=[upload.sha256 for upload in entry.curves.values()])

@@ -1,9 +1,15 @@
 """Deciding which star a submission is about."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
+from django.db.models import Q, QuerySet
+
+from classifier.models import SeenStar
 from submissions import splits
-from submissions.models import Split, Star, Submission
+from submissions.models import Alias, Split, Star, Submission
+from submissions.sky import box
 
 
 def name_key(name: str) -> str:
@@ -21,9 +27,7 @@ def names_of(submission: Submission) -> list[str]:
 
 def identify(submission: Submission, period: float | None) -> Star:
     """The known star at this position or of this name, or a new one. Call it inside a transaction."""
-    entry = Star(
-        name=str(submission), ra=submission.ra, dec=submission.dec, period=period, synthetic=submission.synthetic
-    )
+    entry = _entry(submission, period)
     twins = splits.twins(entry, Star.objects.order_by("pk"))
     known = [current(star) for star in twins] + _namesakes(submission, entry)
     if submission.star_uid:
@@ -36,9 +40,47 @@ def identify(submission: Submission, period: float | None) -> Star:
         if star.ra is None and entry.ra is not None and not star.public:
             Star.objects.filter(pk=star.pk).update(ra=entry.ra, dec=entry.dec)
         return star
-    entry.split = Split.TRAIN if not splits.may_judge(entry) else submission.split or splits.draw_split(entry)
+    entry.split = _first_split(entry, submission, may_judge=splits.may_judge(entry))
     entry.save()
     return entry
+
+
+def create_newcomers(periods: dict[Submission, float | None]) -> dict[Submission, Star]:
+    """Make, in a few queries for all, the stars that are plainly new. The rest are left to `identify`."""
+    entries = {submission: _entry(submission, period) for submission, period in periods.items()}
+    keys = {submission: {name_key(name) for name in names_of(submission)} for submission in periods}
+    uses = Counter(key for each in keys.values() for key in each)
+    identified = Submission.objects.filter(name_key__in=uses, star__isnull=False)
+    taken = {key for key, count in uses.items() if count > 1}
+    taken.update(Alias.objects.filter(key__in=uses).values_list("key", flat=True))
+    taken.update(identified.values_list("name_key", flat=True).distinct())
+    placed = list(entries.values())
+    neighbours, seen = placed + _around(placed, Star.objects.all()), _around(placed, SeenStar.objects.all())
+    new = {}
+    for submission, entry in entries.items():
+        has_twin = any(other is not entry and splits.are_twins(entry, other) for other in neighbours)
+        if not (has_twin or submission.star_uid or keys[submission] & taken):
+            may_judge = entry.ra is not None and not any(splits.are_twins(entry, other) for other in seen)
+            entry.split = _first_split(entry, submission, may_judge=may_judge)
+            new[submission] = entry
+    Star.objects.bulk_create(new.values())
+    return new
+
+
+def _entry(submission: Submission, period: float | None) -> Star:
+    position = {"ra": submission.ra, "dec": submission.dec}
+    return Star(name=str(submission), period=period, synthetic=submission.synthetic, **position)
+
+
+def _first_split(entry: Star, submission: Submission, *, may_judge: bool) -> str:
+    return (submission.split or splits.draw_split(entry)) if may_judge else Split.TRAIN
+
+
+def _around(entries: Sequence[Star], among: QuerySet[splits.Placed]) -> list[splits.Placed]:
+    boxes = [
+        box(each.ra, each.dec, splits.TWIN_RADIUS) for each in entries if each.ra is not None and each.dec is not None
+    ]
+    return list(among.filter(Q(*boxes, _connector=Q.OR))) if boxes else []
 
 
 def current(star: Star) -> Star:

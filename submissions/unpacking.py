@@ -25,9 +25,9 @@ from lightcurves.manifest import Row, read_rows
 from submissions.archives import Archive
 from submissions.batch_report import FATE_COLUMNS
 from submissions.entries import Entry, files_named, new_submission, unpack_entry
-from submissions.intake import check_room, discard, submit
-from submissions.models import Batch, BatchRow, Stage
-from submissions.resending import apply_again, sent_before
+from submissions.intake import check_files, check_room, discard, submit_all
+from submissions.models import Batch, BatchRow, Stage, Submission
+from submissions.resending import apply_again, possible_repeats, sent_before
 from submissions.withdrawal import withdraw_accepted
 
 log = logging.getLogger(__name__)
@@ -155,8 +155,7 @@ def _unpack_slice(batch: Batch, archive: Archive) -> None:
             # This comes first, so that a withdrawal either cancels the whole slice or waits to see all of it.
             if not leases.release(batch, unpacked=done, state=state):
                 return
-            for entry in entries:
-                _take(entry, batch)
+            _take(entries, batch)
             for stage in (Stage.INGEST, Stage.INGEST_LARGE):
                 nudge(f"submissions.{stage}")
         saved = True
@@ -164,16 +163,36 @@ def _unpack_slice(batch: Batch, archive: Archive) -> None:
         discard([upload for entry in entries for upload in entry.uploads if not (saved and upload.pk)])
 
 
-def _take(entry: Entry, batch: Batch) -> None:
-    rest = entry
-    try:
-        if entry.curves and (earlier := sent_before(entry, batch)):
-            rest = apply_again(entry, earlier, batch)
-        if rest.curves:
-            submission = submit(new_submission(rest, batch), rest.uploads)
-            for row in rest.rows:
-                row.submission = submission
-    except ValidationError as error:
-        rest.fail(error)
-    for row in entry.rows:
-        row.save(update_fields=["submission", "error", "note"])
+def _take(entries: list[Entry], batch: Batch) -> None:
+    new: list[tuple[Submission, Entry]] = []
+    for entry, may_repeat in zip(entries, possible_repeats(entries, batch), strict=True):
+        rest = entry
+        if may_repeat:
+            _submit(new)  # it may repeat one of these
+        try:
+            if may_repeat and entry.curves and (earlier := sent_before(entry, batch)):
+                rest = apply_again(entry, earlier, batch)
+            if rest.curves:
+                check_files(rest.uploads)
+                new.append((new_submission(rest, batch), rest))
+        except ValidationError as error:
+            rest.fail(error)
+    _submit(new)
+    _save_fates([row for entry in entries for row in entry.rows if row.error or row.note])
+
+
+def _submit(new: list[tuple[Submission, Entry]]) -> None:
+    """Save these, and empty the list."""
+    if new:
+        submit_all([(submission, entry.uploads) for submission, entry in new])
+    for submission, entry in new:
+        for row in entry.rows:
+            row.submission = submission
+    _save_fates([row for _, entry in new for row in entry.rows])
+    new.clear()
+
+
+def _save_fates(rows: list[BatchRow]) -> None:
+    """An insert that meets its own rows is several times quicker than `bulk_update`."""
+    fate = ["submission", "error", "note"]
+    BatchRow.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=fate)

@@ -12,8 +12,9 @@ PHONE = {"width": 390, "height": 800}
 
 
 @pytest.fixture(autouse=True)
-def patient():
-    expect.set_options(timeout=30_000)
+def patient(page):
+    """The first page of a run imports the whole portal."""
+    page.set_default_timeout(120_000)
 
 
 def file(name, data):

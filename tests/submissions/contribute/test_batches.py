@@ -3,6 +3,8 @@ import io
 
 import pytest
 from click.testing import CliRunner
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from ebportal.commands import main
 from submissions.models import Batch, Submission
@@ -169,3 +171,33 @@ def test_import_needs_to_know_whose_batch_it_is(command, contributor, tmp_path):
     assert "--user NAME" in command(path).output
     assert command(path, "--user", "ada", "--no-wait").exit_code == 0
     assert Batch.objects.get().contributor == contributor
+
+
+def test_rows_of_one_slice_are_told_apart_or_matched_like_any_others(contributor, send, work):
+    manifest = f"""file,name,ra,dec,period
+        a,A,10,20,{star().period}
+        a,A,10,20,{star().period}
+        b,Near A,10,20.005,{star().period}
+        c,Far,50,20,{star().period}
+        d,far,,,{star().period}
+        a,Copy,90,20,{star().period}"""
+    batch = send(zipped({"manifest.csv": manifest} | {name: curve() + b"\n" * n for n, name in enumerate("abcd")}))
+    work()
+    made = list(Submission.objects.order_by("id"))
+    assert [each.star.name for each in made] == ["A", "A", "Far", "Far", "Copy"]
+    assert [each.duplicate_of for each in made] == [None] * 4 + [made[0]]
+    assert "repeats an earlier row" in report(contributor, batch)[1]["portal_message"]
+
+
+def test_a_row_costs_two_queries_beyond_those_of_its_slice(send, work, monkeypatch):
+    for job in ("ingest", "unpacking"):
+        monkeypatch.setattr(f"submissions.{job}.SLICE_SECONDS", 1000)
+
+    def queries(count, first):
+        with CaptureQueriesContext(connection) as captured:
+            send(archive(count, first))
+            work()
+        return len(captured)
+
+    few = queries(2, first=0)
+    assert queries(8, first=100) - few <= 6 * 2
