@@ -5,13 +5,18 @@ from typing import Any
 
 from celery import signals
 from django.db import close_old_connections
+from kombu.transport.sqlalchemy import Transport
 
 from ebportal.celery import app
 from jobs import heartbeats
 from jobs.background import repeating
 
+# Seconds between an idle worker's looks at the SQLite broker. Each look costs CPU; a person waits on the first two.
+POLLING = {"ingest": 0.05, "predict": 0.05, "large": 0.25, "train": 1}
+
 
 def run_worker(kind: str) -> None:
+    Transport.polling_interval = POLLING[kind]  # not a transport option: those all go to SQLAlchemy's engine
     name, device = f"{kind}.{os.getpid()}{heartbeats.here()}", _warm_up(kind)
 
     def beat() -> None:
