@@ -2,11 +2,11 @@
 
 Usage: python benchmarks/geometry.py CORPUS profile|both|paper|real|surveys
 
-  profile  the shipped recipe's profile network, with its ablations and a baseline (7 CPU minutes)
-  both     the same with the image network, stopped at 15 epochs (20 minutes)
-  paper    the paper's CNN on the modelled labels alone (4 minutes)
-  real     the profile network without synthetic stars (3 minutes)
-  surveys  trained on ASAS alone, and tried on the other surveys (3 minutes)
+  profile  the shipped recipe's profile network, with its ablations and a baseline (13 CPU minutes)
+  both     the same with the image network, stopped at 5 epochs (17 minutes)
+  paper    the paper's CNN on the modelled labels alone, stopped at 60 epochs (6 minutes)
+  real     the profile network without synthetic stars (5 minutes)
+  surveys  trained on ASAS alone, and tried on the other surveys (5 minutes)
 """
 
 import sys
@@ -19,20 +19,35 @@ from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from classifier.networks.answers import ranked
+from classifier.networks.binning import PHASES, Binned
 from classifier.networks.simulations import simulate
 from classifier.networks.training import MOST_SIMULATIONS, Recipe, train
 from lightcurves.folding import fold_phases
 
 RECIPES = {
     "profile": Recipe(["profile"], simulations=0),
-    "both": Recipe(simulations=0, epochs=15),
-    "paper": Recipe(["image"], simulations=0),
+    "both": Recipe(simulations=0, epochs=5),
+    "paper": Recipe(["image"], simulations=0, epochs=60),
     "real": Recipe(["profile"], simulations=0),
 }
+
+
+def smooth_line(fold):
+    """128 even phases without scatter or errors, as a fitted curve is published."""
+    return fold_phases(PHASES[::2], Binned.of([fold]).smoothed(0.007, step=2)[0], None, fold.period)
+
+
+def thinned(fold):
+    rows = np.random.default_rng(0).permutation(len(fold.phase))[:60]
+    return fold_phases(fold.phase[rows], fold.flux[rows], None, fold.period)
+
+
 VARIANTS = {
     "as observed": lambda fold: fold,
     "no period": lambda fold: replace(fold, period=None),
     "30% third light": lambda fold: fold_phases(fold.phase, 0.3 + 0.7 * fold.flux, fold.error, fold.period),
+    "a smooth line": smooth_line,
+    "60 points": thinned,
 }
 
 
@@ -76,18 +91,21 @@ def cross_validate(corpus, method):
     middle = np.array([0.5 <= each.fold.period <= 1.3 for each in modelled])
     print(f"periods of 0.5 to 1.3 d: {balanced(plain[middle], labels[middle])}")
     print(f"semi-detached recall: {share(plain[labels == 'SD'] == 'SD')}")
-    print(f"reliable: {share([answer.reliable for answer in answered])}")
+    reliable = np.array([answer.reliable for answer in answered])
+    print(f"reliable: {share(reliable)}; right among those: {share((plain == labels)[reliable])}")
+    print(f"called near contact: {share([any(n.code == 'near_contact' for n in a.warnings) for a in answered])}")
     for network in answered[0].networks:
         own = np.array([ranked(answer.networks[network])[0] for answer in answered])
         print(f"{network} alone: {balanced(own, labels)}")
-    print("missed:", ", ".join(f"{names[row]} ({labels[row]} as {plain[row]})" for row in np.flatnonzero(plain != labels)))
+    missed = (f"{names[row]} ({labels[row]} as {plain[row]})" for row in np.flatnonzero(plain != labels))
+    print("missed:", ", ".join(missed))
     baseline(modelled, labels, splits)
 
 
 def leave_surveys_out(corpus):
     learnt = table(corpus, f"{TRAIN} and source == 'asas3'")
     model = train(examples(corpus, learnt), Recipe(["profile"]))
-    stars = table(corpus, "source != 'asas3' and catalogue_label.notna() and (split == 'dev' or source == 'kepler')")
+    stars = table(corpus, "source != 'asas3' and catalogue_label.notna() and period.notna()")
     stars = stars[~stars.star.isin(learnt.star)]
     answers = model.predict([each.fold for each in examples(corpus, stars)])
     stars = stars.assign(given=[each.morphology for each in answers], kept=[each.eclipsing >= 0.5 for each in answers])

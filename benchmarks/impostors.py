@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from labelled import balanced, examples, share, table
+from labelled import NEAR_CONTACT, balanced, examples, share, table
 
 from classifier.networks.answers import CLASSES
 from classifier.networks.folder import SHIPPED
@@ -29,6 +29,8 @@ OBSERVED = {
     "I": {"band": "I"},
     "60 points": {"points": 60},
     "a smooth line of 100 points": {"points": 100, "noise": 1e-5},
+    "30-minute exposures": {"points": 4000, "noise": 3e-4, "exposure": 30 / 1440},
+    "90% of the light from a neighbour": {"points": 4000, "noise": 2e-4, "blending": 0.9},
     "a satellite's 15,000 points": {"points": 15000, "noise": 3e-4, "flawed": True},
 }
 
@@ -44,6 +46,14 @@ def real_impostors(model, corpus):
         print(f"  {name}: {share(~kept[chosen])}")
         rest = rest & ~chosen
     print(f"  the rest: {share(~kept[rest])}")
+
+
+def gcvs_subtypes(model, corpus):
+    """Agreement with the physical classes of the GCVS, which no network is taught."""
+    stars = table(corpus, "modelled_by.isna() and gcvs_type.notna()")
+    labels = stars.gcvs_type.str.extract(r"/(KW|SD|DM|D)\b")[0].dropna().replace({"KW": "C", "DM": "D"})
+    answers = model.predict([each.fold for each in examples(corpus, stars.loc[labels.index])])
+    return balanced(np.array([each.morphology for each in answers]), labels.to_numpy(str))
 
 
 def listed(model, corpus, query):
@@ -62,12 +72,15 @@ def synthetic_cases(model):
     for name, options in OBSERVED.items():
         answers = model.predict([folded(synthetic.binary(rng, label, **options)) for label in labels])
         kept = np.mean([each.eclipsing >= 0.5 for each in answers])
-        print(f"synthetic, {name}: {balanced(np.array([each.morphology for each in answers]), labels)}; kept {kept:.3f}")
+        print(
+            f"synthetic, {name}: {balanced(np.array([each.morphology for each in answers]), labels)}; kept {kept:.3f}"
+        )
 
 
 if __name__ == "__main__":
     folder, loaded = Path(sys.argv[1]), Model.load(sys.argv[2] if sys.argv[2:] else SHIPPED)
     real_impostors(loaded, folder)
     print("near-contact systems:")
-    listed(loaded, folder, "modelled_by.notna() and modelled_label.isna()")
+    listed(loaded, folder, NEAR_CONTACT)
+    print("GCVS subtypes:", gcvs_subtypes(loaded, folder))
     synthetic_cases(loaded)

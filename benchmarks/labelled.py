@@ -15,7 +15,9 @@ from classifier.networks.examples import Example
 from lightcurves import LightCurve
 from lightcurves.analysis import analyse
 
-TRAIN = "split == 'train' and morphology.notna()"
+NEAR_CONTACT = "modelled_by.notna() and modelled_label.isna()"
+TRAIN = f"split == 'train' and morphology.notna() and not ({NEAR_CONTACT})"
+PREFIXES = {"asas3_": "ASAS J", "linear_": "LINEAR ", "catalina_": "CSS ", "kepler_KIC": "KIC ", "tess_TIC": "TIC "}
 ASAS_CLASSES = "source == 'asas3' and evidence == 'catalogue' and morphology in ['C', 'SD', 'D']"
 
 
@@ -23,7 +25,7 @@ def table(corpus: Path, query: str) -> pd.DataFrame:
     """Each star with its strongest label, and one name for all its entries."""
     stars = pd.read_parquet(corpus / "stars.parquet")
     return stars.assign(
-        name=stars.groupby("star").name.transform("first").fillna(stars.star),
+        name=stars.groupby("star").name.transform("first").fillna(stars.star.replace(PREFIXES, regex=True)),
         morphology=stars.modelled_label.fillna(stars.catalogue_label),
         evidence=np.where(stars.modelled_label.notna(), "modelled", "catalogue"),
     ).query(query)
@@ -50,7 +52,9 @@ def examples(corpus: Path, stars: pd.DataFrame) -> list[Example]:
 def write(corpus: Path, stars: pd.DataFrame, out: Path) -> Path:
     out.mkdir(parents=True, exist_ok=True)
     for key, curve in zip(stars.id, curves(corpus, stars), strict=True):
-        columns = {"time": curve.time, curve.kind: curve.value} | ({} if curve.error is None else {"error": curve.error})
+        columns = {"time": curve.time, curve.kind: curve.value} | (
+            {} if curve.error is None else {"error": curve.error}
+        )
         pd.DataFrame(columns).to_csv(out / f"{key}.csv", index=False)
     fields = ["file", "name", "ra", "dec", "period", "band", "morphology", "evidence", "data_source"]
     stars.assign(file=stars.id + ".csv", data_source=stars.source)[fields].to_csv(out / "manifest.csv", index=False)

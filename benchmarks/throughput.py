@@ -57,7 +57,8 @@ def main(corpus):
     print(f"{np.mean([fold.minima_alike for fold in folds]):.0%} have minima alike, and ours classifies those twice.")
     for name, (wall, cpu) in best.items():
         ratio, cpu_ratio = best["the paper's way"] / (wall, cpu)
-        print(f"{name:16} {CURVES / wall:6.0f} a second {ratio:5.1f}x; {1000 * cpu / CURVES:5.2f} CPU ms each {cpu_ratio:5.1f}x")
+        each = f"{1000 * cpu / CURVES:5.2f} CPU ms each {cpu_ratio:5.1f}x"
+        print(f"{name:16} {CURVES / wall:6.0f} a second {ratio:5.1f}x; {each}")
 
 
 if __name__ == "__main__":

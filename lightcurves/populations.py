@@ -70,8 +70,8 @@ def _contact(rng: Generator) -> tuple[System, float]:
         period, q = 0.18 + _around(rng, 0.2, 0.6, 0.015, 1.1), _around(rng, 0.33, 0.6, 0.07, 1)
         temperature = np.interp(period, (0.2, 0.3, 0.45, 0.8), (4200, 5500, 6400, 7000)) * rng.normal(1, 0.05)
     fillout, ratio = min(0.01 + rng.beta(1.1, 2.8), 0.95), rng.normal(1, 0.04)
-    if rng.random() < (0.2 if period > 0.4 else 0.05):  # in poor thermal contact
-        fillout, ratio = rng.uniform(0.02, 0.3), rng.uniform(0.7, 0.93)
+    if rng.random() < (0.25 if period > 0.4 else 0.08):  # in poor thermal contact
+        fillout, ratio = rng.uniform(0.02, 0.35), rng.uniform(0.68, 0.93)
     stars = _star(rng, temperature, 1, activity=0.5), _star(rng, temperature * ratio, 1, activity=0.2)
     return System(*stars, q, 90, fillout), period
 
@@ -103,10 +103,10 @@ def _semi_detached(rng: Generator) -> tuple[System, float] | None:
 
 def _detached(rng: Generator) -> tuple[System, float] | None:
     kind = rng.choice(["dwarfs", "subgiant", "giants"], p=[0.82, 0.09, 0.09])
-    q = rng.uniform(0.8, 1) if kind != "dwarfs" or rng.random() < 0.5 else rng.uniform(0.25, 0.9)
+    q = rng.uniform(0.8, 1) if kind != "dwarfs" or rng.random() < 0.5 else rng.uniform(0.12, 0.9)
     if kind == "dwarfs":
         mass, age = _around(rng, 1.5 if rng.random() < 0.75 else 5, 0.5, 0.3, 30), rng.uniform(0, 1.15)
-        period = _around(rng, 2.0 * mass**0.2, 0.95, 0.3, 60)
+        period = _around(rng, 2.0 * mass**0.2 if rng.random() < 0.88 else 18, 0.95, 0.25, 200)
         pair = _dwarf(mass, age), _dwarf(mass * q, age * q**2.5)
     elif kind == "subgiant":  # RS CVn stars
         mass, period = rng.uniform(1.1, 2), _around(rng, 6, 0.6, 1.9, 40)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 BANDS = {"B": 440.0, "V": 550.0, "R": 650.0, "I": 800.0}  # nm
 IMPOSTORS = ("pulsator", "rotator", "ellipsoidal", "transit", "noise")
 START = 2459000.5
+SATELLITE_POINTS = 2000  # and more are one unbroken run
 
 Shape = Callable[[FloatArray], FloatArray]  # flux against cycles since the epoch
 
@@ -47,11 +48,17 @@ def _repeating(phase: FloatArray, flux: FloatArray) -> Shape:
     return lambda cycles: np.interp(cycles, phase, flux, period=1)
 
 
+def _smeared(shape: Shape, exposure: float) -> Shape:
+    """As exposures that last `exposure` cycles record it."""
+    moments = exposure * np.linspace(-0.4, 0.4, 5)
+    return lambda cycles: shape(cycles[:, None] + moments).mean(axis=1)
+
+
 def _observe(
     rng: Generator, shape: Shape, period: float, band: str, points: int, noise: float, *, flawed: bool
 ) -> tuple[LightCurve, float]:
     """The curve and its epoch: a satellite's unbroken run if there are many points, else nights over some seasons."""
-    if points >= 2000:
+    if points >= SATELLITE_POINTS:
         time = np.linspace(0, max(27.0, 4.3 * period), points)
     else:
         seasons = max(rng.integers(2, 6), math.ceil(period / 30))
@@ -85,24 +92,30 @@ def binary(
     noise: float | None = None,
     band: str = "V",
     flawed: bool = False,
+    exposure: float = 0.0,
+    blending: float = 0.0,
 ) -> Synthetic:
     """An eclipsing binary of Roche geometry.
 
     `noise` is in magnitudes, and by default small beside the eclipses. A `flawed` curve also has outliers, a period
-    that drifts and a second, unrelated variation.
+    that drifts and a second, unrelated variation. `exposure` is in days. With `blending`, that share of the light
+    comes from a neighbour in the same aperture.
     """
     from lightcurves.populations import draw
 
     while True:
         system, period = draw(rng, morphology)
         phase, flux = _model(system, band)
+        found = rng.random() < 0.15 + (1 - flux.min()) / 0.4  # Deep ones get found.
+        flux = blending + (1 - blending) * flux
         depth = 1 - flux.min()
-        least = 0.05 if noise is None else max(0.015, 3 * noise)
-        if depth > least and rng.random() < 0.15 + depth / 0.4:  # Deep ones get found.
+        if found and depth > (0.05 * (1 - blending) if noise is None else 3 * noise):
             break
+    system = replace(system, third_light=blending + (1 - blending) * system.third_light)
     if noise is None:
         noise = min(_log_uniform(rng, 0.005, 0.025), depth / 15)
-    curve, epoch = _observe(rng, _repeating(phase, flux), period, band, points, noise, flawed=flawed)
+    shape = _smeared(_repeating(phase, flux), exposure / period) if exposure else _repeating(phase, flux)
+    curve, epoch = _observe(rng, shape, period, band, points, noise, flawed=flawed)
     lowest = phase[flux.argmin()]
     if 0.1 < lowest < 0.9:  # The secondary star's eclipse is the deeper.
         epoch += period * (lowest if system.eccentricity else 0.5)
@@ -125,7 +138,7 @@ def _impostor_model(rng: Generator, kind: str, band: str) -> tuple[FloatArray, F
         dimming = sum(spots, np.zeros(len(phase)))
         return phase, 1 - _log_uniform(rng, 0.02, 0.25) * dimming / dimming.max(), _log_uniform(rng, 0.3, 40)
     if kind == "transit":  # a small dark body across a limb-darkened disc
-        period, size = _log_uniform(rng, 0.8, 12), rng.uniform(0.05, 0.14)
+        period, size = _log_uniform(rng, 0.8, 20), rng.uniform(0.03, 0.14)
         across = np.hypot(np.sin(turn) * 4.2 * period ** (2 / 3) * rng.uniform(0.6, 1.1), rng.uniform(0, 0.8))
         covered = np.clip((1 + size - across) / (2 * size), 0, 1) * (np.cos(turn) > 0)
         return phase, 1 - size**2 * covered * (0.5 + 0.75 * np.sqrt(np.maximum(1 - across**2, 0))), period
@@ -135,7 +148,7 @@ def _impostor_model(rng: Generator, kind: str, band: str) -> tuple[FloatArray, F
         while True:
             system, period = draw(rng, str(rng.choice(["C", "SD", "D"])), eclipsing=False)
             phase, flux = _model(system, band)
-            if np.ptp(flux) > 0.005:
+            if np.ptp(flux) > 0.002:
                 return phase, flux, period
     return phase, np.ones(len(phase)), _log_uniform(rng, 0.2, 30)
 

@@ -3,6 +3,7 @@
 import re
 
 from classifier.networks.answers import ranked
+from lightcurves.ephemeris import centred
 from lightcurves.folding import Folded
 from lightcurves.notices import Notice
 
@@ -25,15 +26,18 @@ FILLERS = {
 
 def _semi_detached(fold: Folded | None) -> list[str]:
     """Both modes, since the class does not say which star fills its lobe; the curve may hint at it."""
-    if fold and fold.quality.primary_width < 0.25 and fold.quality.secondary_depth < 0.5 * fold.quality.primary_depth:
-        hint = "A narrow primary eclipse far deeper than the secondary points to a cool star filling its lobe (mode 5)."
+    # Most often it is the cooler star, in front at the deeper minimum. A given epoch may put the other minimum at 0.
+    turned = fold and abs(centred(fold.display_shift + fold.other_minimum)) < abs(centred(fold.display_shift))
+    likelier, other = (4, 5) if turned else (5, 4)
+    if fold and fold.quality.primary_width < 0.3 and fold.quality.secondary_depth < 0.5 * fold.quality.primary_depth:
+        hint = f"One narrow eclipse far deeper than the other points to a cool star filling its lobe (mode {likelier})."
     else:
         hint = "Nothing here says which star fills its lobe: fit modes 4 and 5, and compare their residuals."
-    return [FILLERS[5], FILLERS[4], hint]
+    return [FILLERS[likelier], FILLERS[other], hint]
 
 
 def advise(probabilities: dict[str, float], fold: Folded | None, *, near_contact: bool = False) -> tuple[str, ...]:
-    """Sentences, the likeliest geometry first. Phase 0 is the deeper minimum."""
+    """Sentences, the likeliest geometry first. Phases are those that are shown and exported."""
     sentences = []
     for name in ranked(probabilities):
         if near_contact or probabilities[name] >= WORTH_TRYING:
@@ -41,7 +45,8 @@ def advise(probabilities: dict[str, float], fold: Folded | None, *, near_contact
     if fold and fold.quality.usable:
         quality = fold.quality
         if quality.secondary_seen and abs(quality.secondary_phase - 0.5) > 0.01 + quality.secondary_width / 6:
-            sentences.append(f"The secondary eclipse is at phase {quality.secondary_phase:.3f}: free the eccentricity.")
+            late = quality.secondary_phase
+            sentences.append(f"The shallower eclipse comes {late:.3f} cycles after the deeper: free the eccentricity.")
         if abs(quality.maxima_difference) > max(0.01, 12 * quality.scatter / quality.points**0.5):
             sentences.append("The two maxima differ in height (the O'Connell effect): expect to need a spot.")
     return tuple(sentences)

@@ -6,9 +6,10 @@ A correction is linear in a head's logits, so it is written into the head's own 
 
 from dataclasses import dataclass
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
+
+from classifier.networks.backend import keras
 
 Weights = NDArray[np.float64]
 Logits = NDArray[np.floating]

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks.answers import CLASSES, by_class
+from classifier.networks.backend import keras
 from classifier.networks.calibration import log_loss
 from classifier.networks.image import History
 

@@ -41,6 +41,6 @@ def trained_stars(folder: Path) -> list[TrainedStar]:
 
 
 def write_stars(folder: Path, stars: Iterable[TrainedStar]) -> None:
-    rows = {(f"{ra:.4f}", f"{dec:.4f}", f"{period:.6g}" if period else ""): None for ra, dec, period in stars}
+    rows = {(f"{ra:.4f}", f"{dec:.4f}", f"{period:.4g}" if period else ""): None for ra, dec, period in stars}
     with (folder / "stars.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, lineterminator="\n").writerows([("ra", "dec", "period"), *rows])

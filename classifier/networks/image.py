@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks.answers import CLASSES
+from classifier.networks.backend import keras
 
 Images = NDArray[np.uint8]  # (count, SIDE, SIDE), dark on white
 History = dict[str, list[float]]

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks import image, profile
 from classifier.networks.advice import NEAR_CONTACT, advise, cautions
 from classifier.networks.answers import Answer, by_class, doubts, ranked
+from classifier.networks.backend import keras
 from classifier.networks.binning import Binned
 from classifier.networks.calibration import log_softmax, pooled
 from classifier.networks.explanation import Confirmed, importance

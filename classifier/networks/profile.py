@@ -5,11 +5,11 @@ Member k never learns from the real stars of part k, so every star has one hones
 
 from collections.abc import Iterator
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks.augmentation import augmented
+from classifier.networks.backend import keras
 from classifier.networks.binning import Binned, Floats
 from classifier.networks.calibration import Correction
 from classifier.networks.examples import EVIDENCE
@@ -111,6 +111,7 @@ def teach(
         0.0, steps - warmup + 1, warmup_target=learning_rate, warmup_steps=warmup
     )
     network.compile(keras.optimizers.AdamW(schedule, weight_decay=0.05), _cross_entropy, jit_compile=False)
+    network.optimizer.build(network.trainable_variables)  # or the step would be traced twice, which takes seconds
     rng, together = np.random.default_rng(seed), 8  # Batches are cheaper prepared several at a time.
     for step in range(steps):
         if step % together == 0:

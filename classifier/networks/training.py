@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-import keras
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.networks import image, profile
 from classifier.networks.answers import CLASSES
+from classifier.networks.backend import keras
 from classifier.networks.calibration import Correction, best_share, log_loss, pooled
 from classifier.networks.card import card, description, scores
 from classifier.networks.examples import Example
@@ -150,7 +150,7 @@ def _train_profile(
     ]
     shares = sum((lessons.shares(chosen) * share for chosen, share in groups), np.zeros(len(lessons)))
     # A catalogue's labels are noisy, and are learnt by heart after a few passes.
-    steps = recipe.steps or int(np.clip(len(lessons) // (6 if geometry else 18), 250, 4500))
+    steps = recipe.steps or int(np.clip(len(lessons) // (6 if geometry else 18), 250, 3600))
 
     keras.utils.set_random_seed(recipe.seed)
     network, judges = profile.build(), lessons[main]

@@ -30,8 +30,15 @@ BATCH_STARS, BATCH_POINTS, BATCH_SECONDS = 64, 1_000_000, 3.0
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A model folder, in place of the shipped one.",
 )
+@click.option("--explain", is_flag=True, help="Also say which phases drove each answer.")
 def classify(
-    *, as_json: bool, export: Path | None, code: Literal["wd", "phoebe"], folder: Path | None, **inputs: Any
+    *,
+    as_json: bool,
+    export: Path | None,
+    code: Literal["wd", "phoebe"],
+    folder: Path | None,
+    explain: bool,
+    **inputs: Any,
 ) -> None:
     """Say whether light curves, or pictures of folded ones, are of contact, semi-detached or detached binaries."""
     from lightcurves.stars import Star
@@ -41,7 +48,7 @@ def classify(
     todo = tracked(entries(**inputs), "Classifying")
     for batch in _batches(result for entry in todo for result in curves_or_pictures(entry)):
         folds = [fold for star in batch if isinstance(star, Star) for fold in star.analysis.folds if fold is not None]
-        answers = iter(model().predict(folds) if folds else ())
+        answers = iter(model().predict(folds, explain=explain) if folds else ())
         for result in batch:
             if isinstance(result, Star):
                 report.star(result, _additions([None if f is None else next(answers) for f in result.analysis.folds]))
@@ -102,7 +109,8 @@ def _additions(answers: "Sequence[Answer | None]") -> list[dict[str, Any]]:
 def _keys(answer: "Answer | None") -> dict[str, Any]:
     if answer is None:
         unknown = dict.fromkeys(("morphology", "probabilities", "eclipsing"))
-        return unknown | {"reliable": False, "networks": {}, "advice": [], "warnings": []}
+        lists = "advice", "similar", "importance", "warnings"
+        return unknown | {"reliable": False, "networks": {}} | {key: [] for key in lists}
     return {
         "morphology": answer.morphology,
         "probabilities": answer.probabilities,
@@ -110,5 +118,7 @@ def _keys(answer: "Answer | None") -> dict[str, Any]:
         "reliable": answer.reliable,
         "networks": answer.networks,
         "advice": answer.advice,
+        "similar": [star._asdict() for star in answer.similar],
+        "importance": answer.importance,
         "warnings": [dataclasses.asdict(notice) for notice in answer.warnings],
     }

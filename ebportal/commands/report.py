@@ -159,10 +159,22 @@ def _verdict(line: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "Class", _answer(line)
         if line["combined"]:
             yield "All bands", _answer(line["combined"])
+        if line["similar"]:
+            yield "Looks like", ", ".join(f"{star['name']} ({star['morphology']})" for star in line["similar"])
+        if line["importance"]:
+            yield "Driven by", _driving_phases(line["importance"])
         if line["reliable"]:
             yield from (("Advice", sentence) for sentence in line["advice"])
     yield from (("Warning", warning["message"]) for warning in line["warnings"])
     yield from (("Wrote", path) for path in line.get("exported", ()))
+
+
+def _driving_phases(importance: Sequence[float]) -> str:
+    """The weightiest ranges of phase, each with its mirror image."""
+    step, half = 1 / len(importance), range(len(importance) // 2)
+    weightiest = sorted(half, key=lambda place: -importance[place])[:3]
+    ranges = (f"{place * step:.2f} to {(place + 1) * step:.2f} ({2 * importance[place]:.0%})" for place in weightiest)
+    return f"phases {', '.join(ranges)}, on either side of the deeper minimum"
 
 
 def _answer(answer: Mapping[str, Any]) -> str:

@@ -40,4 +40,13 @@ def test_a_seed_fixes_the_star():
 def test_a_transit_is_as_shallow_as_a_planet_makes_it():
     rng = np.random.default_rng(2)
     depths = [np.ptp(synthetic.impostor(rng, "transit", points=3000, noise=1e-6).curve.value) for _ in range(20)]
-    assert 0.002 < min(depths) < max(depths) < 0.03
+    assert 0.0005 < min(depths) < max(depths) < 0.03
+
+
+def test_a_neighbour_and_long_exposures_make_eclipses_shallower():
+    def depth(**options):
+        (star,) = stars("C", 1, points=3000, noise=1e-7, **options)
+        return 1 - 10 ** (-0.4 * np.ptp(star.curve.value))
+
+    assert depth(blending=0.9) == pytest.approx(0.1 * depth(), rel=0.01)
+    assert 0.5 * depth() < depth(exposure=0.04) < 0.97 * depth()

@@ -14,7 +14,7 @@ from classifier.networks.simulations import folded
 from lightcurves import synthetic
 from lightcurves.folding import fold_phases
 from lightcurves.rendering import render
-from lightcurves.roche import Star, System, light_curve
+from lightcurves.roche import Spot, Star, System, light_curve
 
 PHASE = np.linspace(0, 1, 300, endpoint=False)
 ALGOL = System(Star(11000, 0.45), Star(4800), 0.22, 84)
@@ -114,6 +114,21 @@ def test_the_class_alone_never_chooses_between_modes_4_and_5():
     advice = advise(by_class([0.2, 0.79, 0.01]), None)
     assert [mode for sentence in advice for mode in "2345" if f"Devinney mode {mode}" in sentence] == ["5", "4", "3"]
     assert "Nothing here says which star" in advice[2]
+
+
+def test_an_epoch_on_the_shallower_minimum_exchanges_modes_4_and_5():
+    first, _, hint = advise(by_class([0, 1, 0]), replace(observed(ALGOL, 2.9), display_shift=0.5))[:3]
+    assert "mode 4" in first
+    assert "(mode 4)" in hint
+
+
+def test_an_eccentric_orbit_and_a_spot_are_pointed_out():
+    def last_advice(system):
+        return advise(by_class([0, 0, 1]), observed(system))[-1]
+
+    assert last_advice(WIDE).startswith("Detached")
+    assert "eccentricity" in last_advice(replace(WIDE, eccentricity=0.2, periastron=0))
+    assert "spot" in last_advice(replace(W_UMA, primary=Star(6000, spots=(Spot(90, 90, 25, 0.8),))))
 
 
 @pytest.mark.parametrize(
