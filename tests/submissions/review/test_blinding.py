@@ -1,6 +1,8 @@
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from submissions.models import Figures, Star, Submission
 from submissions.review import decide
@@ -14,6 +16,7 @@ def everything_shown(curator, client, submission):
     """What the pages and the API tell a curator, without ids, tokens and times."""
     client.force_login(curator)
     count_if_due()
+    Figures.objects.update(fresh_until=timezone.now() + timedelta(hours=1))
     pk = submission.pk
     pages = [
         "/review/",
@@ -26,7 +29,7 @@ def everything_shown(curator, client, submission):
     replies = [client.get(page) for page in pages] + [api(curator).get(f"/api/v1/{call}") for call in calls]
     assert {reply.status_code for reply in replies} == {200}
     return [
-        re.sub(r"\w{64}|[\d-]{10}T[\d:.+]+|now|(\d+|a)\s(seconds? ago|minutes?)", "", each.text) for each in replies
+        re.sub(r"\w{64}|[\d-]{10}T[\d:.+]+|now|(\d+|a)\s(second|minute)s?( ago)?", "", each.text) for each in replies
     ]
 
 
