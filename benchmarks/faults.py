@@ -171,7 +171,10 @@ def check(work):
     assert [sizes[batch] for batch in work.batches] == [work.curves] * len(work.batches), sizes
     for release in work.admin.every("releases/"):
         if release["status"] == "published":
-            assert zipfile.ZipFile(io.BytesIO(work.admin.request("GET", release["download_url"]).content)).testzip() is None
+            assert (
+                zipfile.ZipFile(io.BytesIO(work.admin.request("GET", release["download_url"]).content)).testzip()
+                is None
+            )
     (active,) = [model for model in work.admin.every("models/") if model["active"]]
     assert hashlib.sha256(work.admin.request("GET", active["download_url"]).content).hexdigest() == active["sha256"]
     print(

@@ -61,5 +61,5 @@ if __name__ == "__main__":
         for count in sys.argv[1:] or ["1000", "10000"]:
             with tempfile.TemporaryDirectory() as folder:
                 for step in ("fill", "build"):  # each in a process of its own, for its peak of memory
-                    environment = os.environ | {"EBPORTAL_DATA": folder, "CELERY_BROKER_URL": "memory://"}
+                    environment = os.environ | {"EBPORTAL_DATA": folder, "CELERY_BROKER_URL": "memory://localhost"}
                     subprocess.run([sys.executable, "-m", __spec__.name, step, count], env=environment, check=True)

@@ -8,8 +8,8 @@ from ebportal.personal_data.views import delete_page
 from submissions.views.wanted import wanted_page
 
 urlpatterns = [
-    path("healthz", healthz),
-    path("metrics", MetricsView.as_view()),
+    path("healthz", healthz, name="healthz"),
+    path("metrics", MetricsView.as_view(), name="metrics"),
     path("status/", status_page, name="status"),
     path("", include("submissions.views.trials")),
     path("", include("submissions.views.contribute.urls")),

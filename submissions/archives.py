@@ -34,7 +34,7 @@ class Archive:
             raise ValidationError(f"The archive is larger than the limit of {_mb(settings.BATCH_BYTES)}. Split it.")
         guard = _DirectoryGuard(file)
         try:
-            self._zip = zipfile.ZipFile(guard)  # type: ignore[call-overload]
+            self._zip = zipfile.ZipFile(guard)
         except DAMAGE as error:
             raise ValidationError(
                 "This is not a zip archive, or it is cut short. Zip manifest.csv together with the files it names."

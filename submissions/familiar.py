@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, F
 
 from accounts.models import User
 from submissions.models import Alias, Star, Status, Submission, Upload
@@ -85,7 +85,7 @@ def own_others(submission: Submission) -> list[Submission]:
 def suggest_stars(name: str, position: tuple[float, float] | None) -> list[Star]:
     """Public stars at this position, then those with a name that begins so."""
     public = Star.objects.filter(public=True)
-    found = list(cone(public, *position, TWIN_RADIUS).order_by("haversine")[:SUGGESTED]) if position else []
+    found = list(cone(public, *position, TWIN_RADIUS).order_by(F("haversine"))[:SUGGESTED]) if position else []
     if len(key := name_key(name)) > 1:
         aliases = Alias.objects.filter(star__public=True).select_related("star")
         for matching in (aliases.filter(key=key), aliases.filter(begins("key", key)).order_by("key")):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -31,7 +32,7 @@ def identify(submission: Submission, period: float | None) -> Star:
     twins = splits.twins(entry, Star.objects.order_by("pk"))
     known = [current(star) for star in twins] + _namesakes(submission, entry)
     if submission.star_uid:
-        entry.uid, known = submission.star_uid, _as_released(submission, known)
+        entry.uid, known = submission.star_uid, _as_released(submission, submission.star_uid, known)
     trains = submission.split == Split.TRAIN or any(star.split == Split.TRAIN for star in known)
     if known:
         star = known[0]
@@ -90,9 +91,8 @@ def current(star: Star) -> Star:
     return star
 
 
-def _as_released(submission: Submission, probable: list[Star]) -> list[Star]:
+def _as_released(submission: Submission, uid: UUID, probable: list[Star]) -> list[Star]:
     """A release says which of its rows are one star and which are not, whatever their names and positions."""
-    uid = submission.star_uid
     if same := Star.objects.filter(uid=uid).first() or Star.objects.filter(submissions__star_uid=uid).first():
         return [current(same), *probable]
     others = Submission.objects.filter(batch=submission.batch_id, star_uid__isnull=False)
