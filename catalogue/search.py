@@ -101,7 +101,7 @@ class Search(forms.Form):
             stars = cone(stars, ra, dec, asked["radius"] / 60)
         with suppress(ValueError):
             known = Star.objects.filter(uid=uuid.UUID(asked["name"])).first()
-            return stars.filter(pk=known and current(known).pk), ""
+            return stars.filter(pk=current(known).pk) if known else stars.none(), ""
         return stars, asked["name"] and (name_key(asked["name"]) or asked["name"])
 
     @property

@@ -98,4 +98,5 @@ def _reference_losses(version: ModelVersion) -> Iterator[float]:
     """Of each ancestor, as measured by the run that built on it."""
     line = [version, *versions.ancestors(version)]
     for verdict in TrainingRun.objects.filter(model__in=line).values_list("verdict", flat=True):
-        yield verdict["scores"]["reference"]["active"]["log_loss"]
+        if verdict:
+            yield verdict["scores"]["reference"]["active"]["log_loss"]

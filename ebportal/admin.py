@@ -32,7 +32,7 @@ class FirstThousand(Paginator[Any]):
     """Counting a large table is slow. Filters and search reach what lies beyond."""
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         return len(self.object_list.values_list("pk")[:1000])  # type: ignore[attr-defined]
 
 

@@ -67,7 +67,7 @@ def _resolved(schema: Schema, components: Schema) -> Schema:
     """What a reference, or the first of some alternatives, stands for."""
     schema = (schema.get("allOf") or schema.get("oneOf") or [schema])[0]
     name = schema.get("$ref", "").rpartition("/")[2]
-    return components[name] | {"object": name} if name else schema
+    return {**components[name], "object": name} if name else schema
 
 
 def _type(schema: Schema, components: Schema) -> Schema:

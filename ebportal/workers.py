@@ -64,7 +64,7 @@ def _warm_up(kind: str) -> str:
     return ""
 
 
-@signals.task_prerun.connect  # type: ignore[untyped-decorator]
+@signals.task_prerun.connect
 def _check_database(**details: Any) -> None:
     """A connection is kept between tasks, so one that a restart of the database broke has to be noticed."""
     close_old_connections()

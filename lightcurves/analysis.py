@@ -116,7 +116,9 @@ def _choose_period(bands: Sequence[Band], given: float | None, periodogram: bool
     series = [band.for_search(middle) for band in bands]
     search = find_period(series, span) if given is None or periodogram else None
     if given is None:
-        return _Choice(search and search.period, middle, search=search, warnings=search.warnings if search else ())
+        if search is None:
+            return _Choice(None, middle)
+        return _Choice(search.period, middle, search=search, warnings=search.warnings)
     period = polish(series, given, span, leeway(given, span)) if span > given else given
     return _Choice(period, middle, span, series, search)
 

@@ -44,4 +44,4 @@ def template(fold: Folded, bins: Bins | None = None) -> FloatArray:
     bins = bins or bins_of(fold)
     phase, flux = bins.mean(fold.phase), bins.mean(fold.flux)
     ring = np.concatenate([phase[-1:] - 1, phase, phase[:1] + 1])
-    return np.interp(fold.phase, ring, np.concatenate([flux[-1:], flux, flux[:1]]))
+    return np.asarray(np.interp(fold.phase, ring, np.concatenate([flux[-1:], flux, flux[:1]])))

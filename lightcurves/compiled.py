@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -23,7 +23,8 @@ def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
 
         # Sums may be reordered, which lets them be vectorised; infinities and NaN keep their meaning.
         fast = {"reassoc", "contract", "arcp", "nsz"}
-        code = numba.njit(function, nogil=True, error_model="numpy", fastmath=fast, no_cfunc_wrapper=True)
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": fast, "no_cfunc_wrapper": True}
+        code = numba.njit(function, **options)
         with suppress(RuntimeError):  # No folder is writable: then each process compiles for itself.
             code.enable_caching()
         return cast(Callable[Arguments, Result], code)

@@ -98,5 +98,5 @@ def _regress(terms: list[FloatArray], flux: FloatArray, root: FloatArray) -> lis
     design, target = np.array(terms) * root, (flux - 1) * root
     inverse = np.linalg.inv(design @ design.T + 0.01 * np.eye(len(terms)))
     sizes = inverse @ (design @ target)
-    variance = (np.sum((target - sizes @ design) ** 2) + 1e-12) / max(np.count_nonzero(root) - len(terms), 1)
+    variance = (np.sum((target - sizes @ design) ** 2) + 1e-12) / max(int(np.count_nonzero(root)) - len(terms), 1)
     return list(zip(sizes.tolist(), (sizes / np.sqrt(variance * np.diag(inverse))).tolist(), strict=True))

@@ -51,7 +51,7 @@ def running_median(flux: FloatArray) -> FloatArray:
     """The median of each point and its two neighbours, round the cycle."""
     ring = np.concatenate([flux[-1:], flux, flux[:1]])
     before, after = ring[:-2], ring[2:]
-    return np.maximum(np.minimum(before, after), np.minimum(np.maximum(before, after), flux))
+    return np.asarray(np.maximum(np.minimum(before, after), np.minimum(np.maximum(before, after), flux)))
 
 
 def in_runs(time: FloatArray, faint: NDArray[np.bool_], within: float) -> NDArray[np.bool_]:

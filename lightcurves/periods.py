@@ -189,7 +189,7 @@ def _minimum_recurs(bands: Sequence[Series], trial: Trial, span: float) -> bool:
     """Whether the fold's deepest minimum is there in two cycles or more, and in most of those that cover it."""
     if trial.frequency * span > 100 and trial.explained > 0.3:
         return True
-    dim, seen = set(), set()
+    dim, seen = set[int](), set[int]()
     for band in bands:
         cycles = band.time * trial.frequency
         order = np.argsort(wrapped(cycles))

@@ -62,7 +62,7 @@ class System:
         return self.primary.filling * lobe_radius(q), self.secondary.filling * lobe_radius(1 / q)
 
 
-@njit(cache=True, fastmath=True, inline="always")  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=True, inline="always")
 def potential(x: float, y: float, z: float, q: float) -> float:
     """Kopal's Ω."""
     off_axis = y * y + z * z
@@ -70,7 +70,7 @@ def potential(x: float, y: float, z: float, q: float) -> float:
     return 1 / math.sqrt(x * x + off_axis) + q * companion + (1 + q) * (x * x + y * y) / 2
 
 
-@njit(cache=True, fastmath=True, inline="always")  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=True, inline="always")
 def _gravity(x: float, y: float, z: float, q: float) -> tuple[float, float, float]:
     """Minus the gradient of Ω: it points out of the star."""
     near, far = x * x + y * y + z * z, (x - 1) ** 2 + y * y + z * z
@@ -78,7 +78,7 @@ def _gravity(x: float, y: float, z: float, q: float) -> tuple[float, float, floa
     return own * x + other * (x - 1) + q - (1 + q) * x, (own + other - 1 - q) * y, (own + other) * z
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def lagrange_point(q: float, low: float = 0.0, high: float = 1.0) -> float:
     """Where gravity vanishes on the x axis between `low` and `high`: by default, the inner point."""
     for _ in range(45):
@@ -114,7 +114,7 @@ def _directions(count: int, crowding: float) -> FloatArray:
     return np.column_stack([x, across * np.cos(turn), across * np.sin(turn), -2 * np.pi * np.diff(edges)])
 
 
-@njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=True)
 def _tile(directions: FloatArray, omega: float, q: float, pole: float, neck: float) -> FloatArray:
     """Rows of position (3), normal (3), area and gravity. A direction that leaves through the neck has no tile."""
     tiles, count = np.empty((len(directions), 8)), 0
@@ -204,7 +204,7 @@ def _temperatures(star: Star, surface: Surface, companion: Star, companion_area:
     return np.asarray((emitted + albedo * companion.temperature**4 * size**2 * lit) ** 0.25)
 
 
-@njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=True)
 def _uncovered(
     x: float, y: float, z: float, sight: FloatArray, tile: FloatArray, q: float, omega: float, pole: float, neck: float
 ) -> float:
@@ -232,7 +232,7 @@ def _uncovered(
     return min(max(0.5 + clearance / width, 0.0), 1.0)
 
 
-@njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, fastmath=True)
 def _shine(
     tiles: FloatArray,
     power: FloatArray,

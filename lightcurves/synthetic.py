@@ -61,7 +61,7 @@ def _observe(
     if points >= SATELLITE_POINTS:
         time = np.linspace(0, max(27.0, 4.3 * period), points)
     else:
-        seasons = max(rng.integers(2, 6), math.ceil(period / 30))
+        seasons = max(int(rng.integers(2, 6)), math.ceil(period / 30))
         night = 365 * rng.integers(0, seasons, points) + rng.integers(0, 240, points)
         time = np.sort(night + rng.uniform(-0.17, 0.17, points))
     epoch = period * (round(time.mean() / period) + rng.random())

@@ -31,7 +31,7 @@ def rows_of(batch: Batch) -> QuerySet[BatchRow]:
 
 def count_rows(batch: Batch) -> dict[str, int]:
     """By status; they add up to the batch's total."""
-    return dict.fromkeys(Status.values, 0) | dict(rows_of(batch).values_list("status").annotate(Count("id")))
+    return dict.fromkeys(Status.values, 0) | dict(rows_of(batch).values_list("status").annotate(Count("id")))  # type: ignore[misc]
 
 
 def is_busy(batch: Batch, counts: dict[str, int]) -> bool:
@@ -39,11 +39,12 @@ def is_busy(batch: Batch, counts: dict[str, int]) -> bool:
     return batch.state in (Batch.State.UNPACKING, Batch.State.WITHDRAWING) or counts[Status.PROCESSING] > 0
 
 
-def described_rows(batch: Batch, status: str = "") -> QuerySet[BatchRow]:
-    """`rows_of`, or those of one status, in order, with all that `message` reads."""
+def described_rows(batch: Batch, *statuses: str) -> QuerySet[BatchRow]:
+    """`rows_of`, or those of some statuses, in order, with all that `message` reads."""
     unread = [f"{path}__{name}" for path in ("submission", "submission__duplicate_of") for name in BULKY]
     rows = rows_of(batch).select_related("submission__star", "submission__duplicate_of")
-    return (rows.filter(status=status) if status else rows).defer(*unread).order_by("line")
+    chosen = Q(status__in=statuses) if any(statuses) else Q()
+    return rows.filter(chosen).defer(*unread).order_by("line")
 
 
 def message(row: BatchRow, viewer: User) -> str:
@@ -71,7 +72,7 @@ def manifest_template() -> str:
     """A header, and rows to overwrite: one star in one file, and one in two bands."""
     first = {"name": "Example A", "ra": "12:34:56.7", "dec": "05:43:21", "period": 0.3712, "morphology": "C"}
     second = {"name": "Example B", "ra": 301.25, "dec": -12.5, "period": 2.867, "morphology": "SD", "submission": "B"}
-    rows = [
+    rows: list[dict[str, object]] = [
         first | {"file": "example_a.csv", "band": "V", "evidence": "inspected"},
         second | {"file": "example_b_V.csv", "band": "V", "evidence": "modelled", "solution": "example_b.wd"},
         {"file": "example_b_R.csv", "band": "R", "submission": "B"},

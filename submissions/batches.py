@@ -18,7 +18,7 @@ from submissions.intake import check_room
 from submissions.models import Batch
 
 
-def one_file(sent: "MultiValueDict[str, UploadedFile]") -> UploadedFile:
+def one_file(sent: "MultiValueDict[str, UploadedFile[bytes]]") -> "UploadedFile[bytes]":
     files = sent.getlist("file")
     if len(files) != 1:
         raise ValidationError({"file": "Send one file: a zip of manifest.csv and the files that it names."})

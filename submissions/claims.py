@@ -41,7 +41,7 @@ class NumberField(forms.FloatField):
 
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> float | None:  # type: ignore[override]
         return None if value is None or not str(value).strip() else float(_parsed(parse_number, str(value)))
 
 
@@ -66,7 +66,7 @@ class MorphologyField(WordField):
 class YesOrNoField(forms.NullBooleanField):
     widget = forms.Select(choices=[("", "---------"), ("True", "yes"), ("False", "no")])
 
-    def to_python(self, value: Any) -> bool | None:
+    def to_python(self, value: Any) -> bool | None:  # type: ignore[override]
         text = "" if value is None else str(value).strip().lower()
         if text and text not in YES_OR_NO:
             raise ValidationError("Write yes or no.")

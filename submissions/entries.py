@@ -91,7 +91,7 @@ def claim_of(rows: Sequence[BatchRow]) -> dict[str, str]:
 def new_submission(entry: Entry, batch: Batch) -> Submission:
     """The entry's submission, checked and not yet saved."""
     claim = claim_of(entry.rows)
-    submission = _form_of(frozenset(claim))(claim, has_solution=bool(entry.solutions)).checked()
+    submission: Submission = _form_of(frozenset(claim))(claim, has_solution=bool(entry.solutions)).checked()
     submission.contributor, submission.batch, submission.lane = batch.contributor, batch, Lane.BATCH
     cells = {name: text for row in reversed(entry.rows) for name, text in row.cells.items()}
     submission.synthetic = YES_OR_NO.get(cells.get("synthetic", "").lower(), False)

@@ -27,7 +27,7 @@ def find_lookalikes(signature: bytes, *, but: int | None) -> list[int]:
 def _confirmed(era: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """The newest stars with the strongest evidence. `era` only expires the cache."""
     stars = Star.objects.filter(public=True, cover__depth__isnull=False).exclude(morphology=DISPUTED).order_by("-id")
-    rows: list[tuple[int, bytes]] = []
+    rows: list[tuple[int, bytes | memoryview]] = []
     for evidence in Evidence.values:
         rows += stars.filter(evidence=evidence).values_list("id", "cover__signature")[: COMPARED - len(rows)]
     return np.array([star for star, _ in rows]), np.array([np.frombuffer(shape, np.float32) for _, shape in rows])

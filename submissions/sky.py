@@ -15,7 +15,7 @@ def cone(rows: QuerySet[Row], ra: float, dec: float, radius: float) -> QuerySet[
         Sin(Radians(F("ra") - ra) / 2), 2
     )
     limit = math.sin(math.radians(min(radius, 180)) / 2) ** 2
-    return rows.filter(box(ra, dec, radius)).annotate(haversine=haversine).filter(haversine__lte=limit * (1 + 1e-12))
+    return rows.filter(box(ra, dec, radius)).annotate(haversine=haversine).filter(haversine__lte=limit * (1 + 1e-12))  # type: ignore[return-value]
 
 
 def box(ra: float, dec: float, radius: float) -> Q:

@@ -30,6 +30,8 @@ def archive(count, first=0):
         for number in range(first, first + count):
             star, ra, dec = stars[number % len(stars)], rng.uniform(0, 360), rng.uniform(-80, 80)
             files.writestr(f"{number}.csv", b"# Synthetic %d\n" % number + tables[number % len(stars)])
-            rows.append(f"{number}.csv,Synthetic {number},{ra},{dec},{star.period},{star.morphology},modelled,Simulated")
+            rows.append(
+                f"{number}.csv,Synthetic {number},{ra},{dec},{star.period},{star.morphology},modelled,Simulated"
+            )
         files.writestr("manifest.csv", "\n".join(rows))
     return zipped.getvalue()

@@ -41,7 +41,8 @@ def published(stored: LightCurve) -> Curve:
         # Segments must stay apart, so one that cannot keep its name is numbered.
         kept = [name if _plain(name) == name else f"segment {n} {_plain(name)}" for n, name in enumerate(names, 1)]
         segment = np.array(kept)[index]
-    facts = {fact: getattr(curve, fact) for fact in FACTS} | {"band": curve.band and _plain(curve.band)}
+    facts = {fact: getattr(curve, fact) for fact in FACTS}
+    facts["band"] = curve.band and _plain(curve.band)
     return Curve(curve.time, curve.value, curve.error, segment=segment, **facts)
 
 

@@ -1,5 +1,7 @@
 """Fixing which submissions and labels a release holds."""
 
+from typing import Any
+
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, connection, transaction
@@ -44,7 +46,7 @@ def drop_withdrawn(release: Release) -> bool:
 
 def _copy_curated_set(release: Release) -> int:
     """One INSERT ... SELECT, which the ORM lacks: it sees a single moment, and no row passes through Python."""
-    sources = {
+    sources: dict[str, Any] = {
         "release_id": Value(release.pk),
         "submission": F("pk"),
         "star_id": F("star__uid"),

@@ -37,7 +37,7 @@ class Binned:
             total[row] = np.bincount(bins, weight * fold.flux.clip(-1, 3), BINS)
             count[row] = np.bincount(bins, weight, BINS)
         return cls(
-            bridged(total / np.maximum(count, 1e-6), count > 0),
+            bridged(np.asarray(total / np.maximum(count, 1e-6)), count > 0),
             count,
             np.array([fold.quality.scatter for fold in folds], np.float32),
             np.array([np.clip(fold.period or np.nan, 1e-6, 1e6) for fold in folds], np.float32),
@@ -72,7 +72,7 @@ class Binned:
     def smoothed(self, width: float, step: int = 1) -> Floats:
         """The flux in every `step`-th bin, under a Gaussian whose sigma is `width` cycles."""
         weight, kernel = self.count + np.float32(0.1), _kernel(width, step)
-        return (self.flux * weight) @ kernel / (weight @ kernel)
+        return np.asarray((self.flux * weight) @ kernel / (weight @ kernel))
 
 
 def _weights(fold: Folded) -> FloatArray:

@@ -69,6 +69,9 @@ class Confirmed:
         squares = (own**2).sum(axis=1)[:, None] + (known**2).sum(axis=1) - 2 * own @ known.T
         distances = np.sqrt(np.maximum(squares, 0))
         return [
-            tuple(Similar(*self.stars[star], round(float(row[star]), 3)) for star in np.argsort(row)[:LOOK_ALIKES])
+            tuple(
+                Similar(*self.stars[star], round(float(row[star]), 3))
+                for star in map(int, np.argsort(row)[:LOOK_ALIKES])
+            )
             for row in distances
         ]

@@ -189,7 +189,8 @@ def finetune(
         courses["image"] = _image_course(model.networks["image"], lessons[shown], images, teacher, seed)
     history = _follow(courses, on_progress)
 
-    validating, share, metrics = judged & (lessons.part == 0), model.description["image_share"], {}
+    validating, share = judged & (lessons.part == 0), model.description["image_share"]
+    metrics: dict[str, dict[str, object]] = {}
     if evidence in complete:
         held_out = {}
         if "image" in model.networks:

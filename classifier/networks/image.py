@@ -62,7 +62,8 @@ def outputs(network: keras.Model, images: Images) -> NDArray[np.float32]:
     """The logarithms of each image's probabilities."""
     at_once = 8 if device(network) == "cpu" else 256  # More feature maps than these do not fit a processor's cache.
     pieces = [network.predict_on_batch(as_input(images[at : at + at_once])) for at in range(0, len(images), at_once)]
-    return np.log(np.concatenate([np.zeros((0, len(CLASSES)), np.float32), *pieces]).clip(1e-12))
+    chances = np.concatenate([np.zeros((0, len(CLASSES)), np.float32), *pieces])
+    return np.asarray(np.log(chances.clip(1e-12)))
 
 
 def blurred(images: Images, rng: np.random.Generator) -> NDArray[np.float32]:

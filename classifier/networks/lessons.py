@@ -78,7 +78,7 @@ def _stars(examples: Sequence["Example | Pictured"]) -> NDArray[np.int64]:
     links = np.array([(row, first.setdefault(each.star, row)) for row, each in enumerate(examples)])
     placed = np.flatnonzero([each.ra is not None and each.dec is not None for each in examples])
     if len(placed):
-        ra, dec = np.radians(np.array([(examples[row].ra, examples[row].dec) for row in placed], float)).T
+        ra, dec = np.radians(np.array([(examples[row].ra, examples[row].dec) for row in placed.tolist()], float)).T
         sky = KDTree(np.column_stack([np.cos(dec) * np.cos(ra), np.cos(dec) * np.sin(ra), np.sin(dec)]))
         links = np.vstack([links, placed[sky.query_pairs(SAME_STAR, output_type="ndarray")]])
     graph = coo_array((np.ones(len(links)), tuple(links.T)), shape=(len(examples), len(examples)))

@@ -109,7 +109,7 @@ class Model:
         logs: dict[str, NDArray[Any]] = {}
         eclipsing, near, why = np.ones(count), np.zeros(count), np.zeros((count, 0))
         if "image" in self.networks:
-            pictures = map(render, [*folds, *(folds[row].swapped() for row in alike)])
+            pictures = map(render, [*folds, *(folds[row].swapped() for row in alike.tolist())])
             logs["image"] = image.outputs(self.networks["image"], image.shrunk(pictures))
         if "profile" in self.networks:
             heads = self._profile(Binned.joined([curves, curves[alike].swapped()]))

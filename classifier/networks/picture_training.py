@@ -32,7 +32,7 @@ class Split:
         everything = [*training, *validation]
         if training and not validation:
             held = parts_of(training, seed) == 0
-            training, validation = ([training[row] for row in np.flatnonzero(side)] for side in (~held, held))
+            training, validation = ([training[row] for row in np.flatnonzero(side).tolist()] for side in (~held, held))
         for kind in EVIDENCE:
             sides = [
                 [p for p in side if p.evidence == kind and p.morphology in CLASSES] for side in (training, validation)

@@ -113,7 +113,7 @@ def _train_image(
     def labelled(*groups: tuple[NDArray[np.bool_], float]) -> image.Labelled:
         weights = sum((lessons.shares(chosen) * share for chosen, share in groups), np.zeros(len(lessons)))
         rows = np.flatnonzero(weights)
-        pictures = image.shrunk(render(examples[row].fold) for row in rows)
+        pictures = image.shrunk(render(examples[row].fold) for row in rows.tolist())
         return image.Labelled(pictures, lessons.label[rows], weights[rows])
 
     def report(epoch: int, logs: object) -> None:

@@ -33,7 +33,7 @@ USES = {Use.TRAIN: "Trained on", Use.JUDGE: "Held out, judging", Use.COMPARE: "H
 def card_html(card: str) -> SafeString:
     """Without its title, and with its headings one level down. This preset escapes any HTML."""
     lowered = re.sub(r"^#", "##", card.removeprefix("# Model card\n"), flags=re.MULTILINE)
-    html = MarkdownIt("js-default").render(re.sub(r"^## ", "### ", lowered, flags=re.MULTILINE))
+    html: str = MarkdownIt("js-default").render(re.sub(r"^## ", "### ", lowered, flags=re.MULTILINE))
     return mark_safe(html.replace("<table>", '<table class="compact" tabindex="0">'))
 
 

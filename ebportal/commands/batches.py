@@ -95,7 +95,7 @@ def _tell(batch: "Batch", user: "User", report: Path | None) -> None:
     if batch.error:
         raise click.ClickException(batch.error)
     counts = count_rows(batch)
-    for row in described_rows(batch).filter(status__in=STUCK)[:SHOWN]:
+    for row in described_rows(batch, *STUCK)[:SHOWN]:
         click.echo(f"Line {row.line}: {message(row, user)}", err=True)
     click.echo(
         f"{batch.total:,} rows: " + ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)

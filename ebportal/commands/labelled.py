@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MOST_BLOCKS, MOST_FILTERS = 7, 1024  # Each block halves a side of 128 pixels.
 
 
-class Rate(click.ParamType):
+class Rate(click.ParamType[float]):
     name = "rate"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
@@ -33,7 +33,7 @@ class Rate(click.ParamType):
         return rate
 
 
-class Filters(click.ParamType):
+class Filters(click.ParamType[tuple[int, ...]]):
     name = "N,N,..."
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, ...]:

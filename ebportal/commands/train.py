@@ -30,7 +30,7 @@ def train(*, out: Path, network: str | None, seed: int, **options: Any) -> None:
         raise click.UsageError("The profile network needs the points of each curve. Give it a --manifest.")
     if (out / "README.md").exists() and not (out / "model.json").exists():  # Only a model is ever replaced.
         raise click.ClickException(f"{out} has a README.md that is no model's card. Name another folder.")
-    chosen = {name: value for name, value in options.items() if value is not None} | {"seed": seed}
+    chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None} | {"seed": seed}
     with working(out) as bars:
         if data.folders:
             pictures = data.pictures(seed, bars)

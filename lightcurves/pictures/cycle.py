@@ -20,7 +20,7 @@ def cycle_width(drawn: Mask, x: FloatArray, height: FloatArray) -> float:
         halved = minima(shape[:shift]) < 2 and np.mean(shape[:shift] < 0.5) > 0.25  # one of two like, broad minima
         return min(2 * copied, span) if halved else copied
     repeat = _repeated(shape)
-    return span * repeat / BINS if repeat else span
+    return float(span * repeat / BINS if repeat else span)
 
 
 def outline(share: FloatArray, height: FloatArray) -> FloatArray:
@@ -67,7 +67,7 @@ def _mismatch(shape: FloatArray, shift: int) -> tuple[float, float]:
 def _repeated(shape: FloatArray) -> float | None:
     """The shift, in bins, at which the outline comes again. Two like minima alone are taken for one orbit's."""
     shifts = np.arange(int(0.15 * BINS), int(0.93 * BINS))
-    differences, variations = np.array([_mismatch(shape, shift) for shift in shifts]).T
+    differences, variations = np.array([_mismatch(shape, shift) for shift in shifts.tolist()]).T
     ratio = np.where(variations > 0.08, differences / variations.clip(1e-9), np.inf)
     found = shifts[(ratio < 0.4) & (ratio == ndimage.minimum_filter1d(ratio, 21))]
     for shift in found.tolist():

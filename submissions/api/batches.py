@@ -78,7 +78,7 @@ class BatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
     """Your own batches; a curator sees everyone's."""
 
     parser_classes = [MultiPartParser]
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
     queryset = Batch.objects.none()
     lookup_value_regex = r"\d{1,18}"
 
@@ -106,7 +106,8 @@ class BatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Ge
     def rows(self, request: Request, pk: str) -> Response:
         """What became of each row of the manifest."""
         wanted = serializers.ChoiceField(Status.choices, allow_blank=True).run_validation(request.GET.get("status", ""))
-        page = self.paginate_queryset(described_rows(self.get_object(), wanted))
+        rows: Any = described_rows(self.get_object(), wanted)
+        page: Any = self.paginate_queryset(rows)
         return self.get_paginated_response(BatchRowSerializer(page, many=True, context={"request": request}).data)
 
     @extend_schema(responses=CSV)

@@ -1,6 +1,7 @@
 """A submission's files and images, for pages and programs alike: a session or a token opens them."""
 
 import uuid
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q
@@ -9,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.permissions import AllowAny
+from rest_framework.permissions import AllowAny, BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -41,8 +42,8 @@ class AnyAccept(DefaultContentNegotiation):
 
 
 class FileView(APIView):
-    permission_classes = [AllowAny]
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    permission_classes: Sequence[type[BasePermission]] = [AllowAny]
+    content_negotiation_class = AnyAccept
 
 
 class CurveImage(FileView):

@@ -27,7 +27,7 @@ class FileChanges(serializers.Serializer[None]):
         return {serializers.IntegerField().run_validation(pk): values for pk, values in checked.items()}
 
 
-class MendRequest(FileChanges, UploadRequest):  # type: ignore[misc]
+class MendRequest(FileChanges, UploadRequest):
     """Describes a mending for the schema."""
 
     class Meta(UploadRequest.Meta):

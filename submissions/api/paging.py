@@ -11,5 +11,6 @@ class KeysFirst(CursorPagination):
     def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> list[Any]:
         order = self.ordering
         key = order.removeprefix("-")
-        page = super().paginate_queryset(queryset.prefetch_related(None).values(key), request, view) or []
+        keys = queryset.prefetch_related(None).values(key)
+        page: list[Any] = super().paginate_queryset(keys, request, view) or []
         return list(queryset.filter(**{f"{key}__in": [row[key] for row in page]}).order_by(order))

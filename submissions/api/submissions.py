@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status, viewsets
@@ -46,7 +48,8 @@ class SubmissionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewse
         submission = self.get_object()
         changes = FileChanges(data=request.data)
         changes.is_valid(raise_exception=True)
-        claim = {name: request.data[name] for name in CLAIM_FIELDS if name in request.data}
+        sent: Any = request.data
+        claim = {name: sent[name] for name in CLAIM_FIELDS if name in sent}
         with stored(request.FILES.getlist("file"), request.FILES.getlist("solution"), request.POST) as uploads:
             mend(submission, by=signed_in(request), claim=claim, add=uploads, **changes.validated_data)
         return Response(self.get_serializer(self.get_object()).data)

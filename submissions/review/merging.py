@@ -51,10 +51,10 @@ def candidates(star: Star, search: str = "") -> list[Star]:
             *Submission.objects.filter(name_key=key).values_list("star", flat=True)[:100],
             int(key) if key.isdecimal() and len(key) < 19 else None,
         }
-        return list(others.filter(pk__in=ids - {None}).order_by("pk")[:CANDIDATES])
+        return list(others.filter(pk__in=[pk for pk in ids if pk]).order_by("pk")[:CANDIDATES])
     if star.ra is None or star.dec is None:
         return []
-    return list(cone(others, star.ra, star.dec, NEARBY).order_by("haversine")[:CANDIDATES])
+    return list(cone(others, star.ra, star.dec, NEARBY).order_by("haversine")[:CANDIDATES])  # type: ignore[misc]
 
 
 def arcseconds_apart(one: Star, other: Star) -> float | None:

@@ -63,7 +63,7 @@ def page(curator: User, chosen: Mapping[str, Any]) -> tuple[list[Submission], in
     rows = queue(curator, chosen)
     key = str(rows.query.order_by[0])
     field, beyond = key.lstrip("-"), "lt" if key.startswith("-") else "gt"
-    if last := Submission.objects.filter(pk=chosen.get("after")).values_list(field, flat=True).first():
+    if last := Submission.objects.filter(pk=chosen.get("after") or 0).values_list(field, flat=True).first():
         later = Q(**{f"{field}__{beyond}": last}) | Q(**{f"id__{beyond}": chosen["after"]})
         rows = rows.filter(later, **{f"{field}__{beyond}e": last})
     rows = rows.defer("search", "signature").prefetch_related("star", "contributor", "held_by", "review", "prediction")

@@ -131,7 +131,7 @@ def lookalikes(submission: Submission) -> Context:
     """A star may have left the catalogue since the worker chose it."""
     stars = Star.objects.filter(public=True, cover__isnull=False).in_bulk(submission.lookalikes)
     drawn = LightCurve.objects.filter(submission__in=[star.cover_id for star in stars.values()], drawn=True)
-    first = dict(drawn.order_by("-index").values_list("submission", "index")) if stars else {}
+    first = dict[int | None, int](drawn.order_by("-index").values_list("submission", "index") if stars else ())
     return {"stars": [(stars[pk], first.get(stars[pk].cover_id)) for pk in submission.lookalikes if pk in stars]}
 
 

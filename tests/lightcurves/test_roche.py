@@ -26,7 +26,9 @@ def overlap(first, second, apart):
     if apart >= first + second:
         return 0.0
     angles = [math.acos((apart**2 + a**2 - b**2) / (2 * apart * a)) for a, b in ((first, second), (second, first))]
-    return sum(radius**2 * (angle - math.sin(2 * angle) / 2) for radius, angle in zip((first, second), angles, strict=True))
+    return sum(
+        radius**2 * (angle - math.sin(2 * angle) / 2) for radius, angle in zip((first, second), angles, strict=True)
+    )
 
 
 def test_equal_masses_have_the_known_critical_potentials():
@@ -70,7 +72,9 @@ def test_tides_give_the_ellipsoidal_amplitude_of_morris_and_naftilan():
     flux = light_curve(System(star, Star(500, 0.01), 1.0, inclination), PHASES, tiles=8000)
     x = 1.438777e7 / (550 * heat)
     gravity_darkening = 0.25 * x / -math.expm1(-x)
-    expected = 0.15 * (15 + u) * (1 + gravity_darkening) / (3 - u) * radius**3 * math.sin(math.radians(inclination)) ** 2
+    expected = (
+        0.15 * (15 + u) * (1 + gravity_darkening) / (3 - u) * radius**3 * math.sin(math.radians(inclination)) ** 2
+    )
     assert -2 * np.mean(flux * np.cos(4 * np.pi * PHASES)) == pytest.approx(expected, rel=0.03)
 
 
@@ -104,7 +108,9 @@ def test_an_eccentric_orbit_moves_the_secondary_eclipse():
     e, phase = 0.3, np.linspace(0.4, 0.9, 500)
     turn = math.pi + 2 * math.atan(e / math.sqrt(1 - e * e))
     system = spheres((0.05, 0.05), eccentricity=e, periastron=0)
-    assert phase[light_curve(system, phase).argmin()] == pytest.approx((turn - math.sin(turn)) / (2 * math.pi), abs=0.002)
+    assert phase[light_curve(system, phase).argmin()] == pytest.approx(
+        (turn - math.sin(turn)) / (2 * math.pi), abs=0.002
+    )
     assert orbit(system, np.zeros(1)) == pytest.approx(np.array([[0], [1 - e * e]]), abs=1e-9)
 
 

@@ -84,7 +84,7 @@ def _mean_share(right: NDArray[np.int64], of: NDArray[np.int64]) -> Figure | Non
     if not len(of):
         return None
     draws = np.random.default_rng(0).beta(right + 0.5, of - right + 0.5, (DRAWS, len(of))).mean(axis=1)
-    return _figure(np.mean(right / of), *np.quantile(draws, [0.025, 0.975]))
+    return _figure(float(np.mean(right / of)), *np.quantile(draws, [0.025, 0.975]))
 
 
 def _f1(hits: int, mistakes: int) -> Figure | None:
@@ -94,7 +94,7 @@ def _f1(hits: int, mistakes: int) -> Figure | None:
 
 
 def _classes(confusion: NDArray[np.int64]) -> dict[str, Any]:
-    total, classes = int(confusion.sum()), {}
+    total, classes = int(confusion.sum()), dict[str, dict[str, Any]]()
     for place, name in enumerate(CLASSES):
         tp = int(confusion[place, place])
         fp, fn = int(confusion[:, place].sum()) - tp, int(confusion[place].sum()) - tp

@@ -30,7 +30,7 @@ def thumbnails(request: HttpRequest) -> HttpResponse:
         query = chosen | {"class": morphology, "accepted": [review.pk for review in reviews]}
         return redirect(reverse("grid", query=query))
     held = grid.take_grid(curator, chosen, morphology)
-    context = {
+    context: dict[str, object] = {
         "tiles": with_thumbnails(held),
         "classes": NAMES.items(),
         "morphology": held[0].morphology if held else morphology,
@@ -54,7 +54,12 @@ def sample(request: HttpRequest, pk: int) -> HttpResponse:
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
         return redirect("batch-sample", pk)
-    context = {"batch": batch, "sample": drawn, "size": sampling.SIZE, "allowed": sampling.FAULTS_ALLOWED}
+    context: dict[str, object] = {
+        "batch": batch,
+        "sample": drawn,
+        "size": sampling.SIZE,
+        "allowed": sampling.FAULTS_ALLOWED,
+    }
     if drawn:
         tally = sampling.tally(drawn)
         parts = {"Not as claimed": tally.faulty, "Still to check": tally.unchecked, "As claimed": tally.sound}
