@@ -24,7 +24,17 @@ def install(extras: str) -> None:
         return
     print(f"Installing into {ENVIRONMENT}. With TensorFlow that is about 3 GB.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
-    pip = [PYTHON, "-m", "pip", "install", "--constraint", "constraints.txt", "--editable", f".{extras}"]
+    pip = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--no-compile",
+        "--constraint",
+        "constraints.txt",
+        "--editable",
+        f".{extras}",
+    ]
     if subprocess.call(pip, cwd=ROOT):
         sys.exit("The installation failed; pip says why above.")
     stamp.write_bytes(wanted)

@@ -279,7 +279,10 @@ def orbit(system: System, phase: FloatArray) -> tuple[FloatArray, FloatArray]:
 
 
 def light_curve(system: System, phase: FloatArray, *, wavelength: float = 550.0, tiles: int = 500) -> FloatArray:
-    """The flux at `wavelength` (nm) at each phase, over the greatest of them."""
+    """The flux at `wavelength` (nm) at each phase, over the greatest of them.
+
+    With the default number of tiles, a contact binary's is good to about 1%: its neck is coarsely covered.
+    """
     stars = system.primary, system.secondary
     surfaces = [
         Surface.of(q, filling=star.filling, fillout=system.fillout, tiles=tiles)

@@ -1,5 +1,6 @@
 """The parts that the pages of models and of training runs share."""
 
+import json
 import re
 from typing import Any
 
@@ -13,6 +14,7 @@ from classifier.networks.examples import EVIDENCE, OTHER
 from classifier.snapshots import Use
 
 register = template.Library()
+register.filter("as_json", lambda value: json.dumps(value))  # for an attribute: htmx strips the tags of `json_script`
 
 OUTCOMES = {
     "better": ("promoted", "success"),

@@ -21,5 +21,6 @@ SPECTACULAR_SETTINGS = {
     "VERSION": version("ebportal"),
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields, since many share a name
     "SERVE_INCLUDE_SCHEMA": False,
 }

@@ -91,9 +91,15 @@ def accept_batch(sample: Sample, *, by: User) -> None:
 
 
 def _rest(sample: Sample) -> QuerySet[Submission]:
-    """The model has no say in this. What was mended since the draw is not what the sample stood for."""
+    """The model has no say in this. What was mended since the draw is not what the sample stood for.
+
+    Nor is what a curator has singled out, even by an undo. A whole gridful that was undone is not singled out.
+    """
     untouched = Submission.objects.filter(batch=sample.batch_id, queued__lte=sample.created)
-    return uncontested(untouched.filter(~Exists(Review.objects.filter(submission=OuterRef("pk")))))
+    noticed = Review.objects.filter(submission=OuterRef("pk"), undoes=None).exclude(
+        way=Way.GRID, decision=Decision.ACCEPT
+    )
+    return uncontested(untouched.filter(~Exists(noticed)))
 
 
 def accept_waiting() -> bool:

@@ -34,7 +34,10 @@ def page(browser, live_server, transactional_db):
 
     def on_console(message):
         refusal = "responded with a status of 4" in message.text and "/static/" not in message.location["url"]
-        if message.type == "error" and not refusal:
+        overtaken = message.text.startswith(
+            ("htmx:sendAbort", "htmx:afterRequest")
+        )  # a poll, by the user's own request
+        if message.type == "error" and not refusal and not overtaken:
             faults.append(f"{message.text} ({message.location['url']})")
 
     def on_request(request):

@@ -4,10 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalogue.releases.building import build_waiting
+from classifier import gate
 from classifier.models import TrainingRun
 from submissions.models import Batch
 from submissions.review.sampling import draw_sample
 from submissions.unpacking import unpack_waiting
+from tests.classifier.test_gate import panel
 from tests.conftest import api
 from tests.synthetic import archive
 
@@ -23,7 +25,9 @@ def world(submitted, work, model, contributor, curator, admin):
         pass
     work()
     draw_sample(Batch.objects.get(), by=curator)
-    run = TrainingRun.objects.create(base=model, model=model, manifest=SimpleUploadedFile("manifest", b"\n"))
+    verdict = gate.decide(gate.Evidence(*[panel(0.8, 0.9)] * 3, eclipsing=(1, 1)))
+    manifest = SimpleUploadedFile("manifest", b"\n")
+    run = TrainingRun.objects.create(base=model, model=model, manifest=manifest, verdict=verdict)
     release = api(admin).post("/api/v1/releases/").data
     build_waiting()
     return SimpleNamespace(

@@ -3,7 +3,9 @@
 import io
 import re
 import subprocess
+import sys
 import zipfile
+from signal import SIGKILL, SIGTERM
 
 import boto3
 import psutil
@@ -49,7 +51,10 @@ def test_the_loop_runs_from_upload_to_retraining_and_release(portal):
 
 def test_the_web_processes_stay_small_and_without_tensorflow(portal):
     web = portal.processes()["web"]
-    assert all(process.memory_info().rss < 200e6 for process in [web, *web.children()])
+    for process in [web, *web.children()]:
+        assert process.memory_info().rss < 200e6
+        if sys.platform == "linux":
+            assert not [mapped.path for mapped in process.memory_maps() if "tensorflow" in mapped.path]
 
 
 def test_status_and_metrics_show_every_process(portal):
@@ -109,25 +114,27 @@ def test_a_backup_of_the_running_portal_restores_onto_s3_and_a_new_database(port
             store.stop()
 
 
-@pytest.mark.parametrize("signal", ["terminate", "kill"])
-def test_ending_the_portal_ends_every_process_and_a_new_start_finds_all_as_it_was(portal, signal):
-    before = portal.contributor.call("GET", f"submissions/{portal.first['id']}/")
-    everything = psutil.Process(portal.process.pid).children(recursive=True)
-    getattr(portal.process, signal)()
-    portal.process.wait(30)
+def test_a_worker_that_was_promised_a_gpu_and_has_none_says_so(portal):
+    environment = portal.environment | {"EBPORTAL_REQUIRE_GPU": "1", "CUDA_VISIBLE_DEVICES": ""}
+    worker = subprocess.run([*EBPORTAL, "worker", "predict"], env=environment, capture_output=True, check=False)
+    assert (worker.returncode, b"NO GPU" in worker.stderr) == (1, True)
 
+
+def test_ending_the_portal_ends_every_process_and_a_new_start_finds_all_as_it_was(portal):
     def ended(process):
         try:
             return process.status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
 
-    assert wait(lambda: all(map(ended, everything)), 20)
+    def end(signal):
+        everything = psutil.Process(portal.process.pid).children(recursive=True)
+        portal.process.send_signal(signal)
+        portal.process.wait(30)
+        assert wait(lambda: all(map(ended, everything)), 20)
+
+    before = portal.contributor.call("GET", f"submissions/{portal.first['id']}/")
+    end(SIGTERM)
     portal.start()
     assert portal.contributor.call("GET", f"submissions/{portal.first['id']}/") == before
-
-
-def test_a_worker_that_was_promised_a_gpu_and_has_none_says_so(portal):
-    environment = portal.environment | {"EBPORTAL_REQUIRE_GPU": "1", "CUDA_VISIBLE_DEVICES": ""}
-    worker = subprocess.run([*EBPORTAL, "worker", "predict"], env=environment, capture_output=True, check=False)
-    assert (worker.returncode, b"NO GPU" in worker.stderr) == (1, True)
+    end(SIGKILL)

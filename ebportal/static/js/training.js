@@ -13,7 +13,7 @@ function line({ label, joined }, place) {
 }
 
 function draw(element) {
-  const { x, y, series } = JSON.parse(element.querySelector("script").textContent);
+  const { x, y, series } = JSON.parse(element.dataset.chart);
   const overTime = (_, least, most) => [least - HOUR / 2 - (most - least) / 30, most + HOUR / 2 + (most - least) / 30];
   const fromZero = (_, least, most) => [0, 1.05 * most || 1];
   const belowMost = (_, least) => [Math.max(10 * Math.floor(least / 10) - 10, 0), y.most];
