@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalogue.releases.building import build_waiting
 from classifier import gate
-from classifier.models import TrainingRun
+from classifier.models import ModelVersion, TrainingRun
 from submissions.models import Batch
 from submissions.review.sampling import draw_sample
 from submissions.unpacking import unpack_waiting
@@ -15,7 +15,7 @@ from tests.synthetic import archive
 
 
 @pytest.fixture
-def world(submitted, work, model, contributor, curator, admin):
+def world(submitted, work, model, shipped_row, contributor, curator, admin):
     """One of everything. Whatever is not accepted has "Secret" in its name."""
     public = submitted("D", name="Open star", ra=10, dec=10)
     review = api(curator).post(f"/api/v1/submissions/{public.pk}/reviews/", {"decision": "accept"}, format="json").data
@@ -27,7 +27,8 @@ def world(submitted, work, model, contributor, curator, admin):
     draw_sample(Batch.objects.get(), by=curator)
     verdict = gate.decide(gate.Evidence(*[panel(0.8, 0.9)] * 3, eclipsing=(1, 1)))
     manifest = SimpleUploadedFile("manifest", b"\n")
-    run = TrainingRun.objects.create(base=model, model=model, manifest=manifest, verdict=verdict)
+    candidate = ModelVersion.objects.create(**shipped_row, parent=model)
+    run = TrainingRun.objects.create(base=model, model=candidate, manifest=manifest, verdict=verdict)
     release = api(admin).post("/api/v1/releases/").data
     build_waiting()
     return SimpleNamespace(
@@ -39,7 +40,7 @@ def world(submitted, work, model, contributor, curator, admin):
             "batches": Batch.objects.get().pk,
             "stars": public.star_id,
             "reviews": review["id"],
-            "models": model.pk,
+            "models": candidate.pk,
             "releases": release["id"],
             "training-runs": run.pk,
         },
