@@ -159,7 +159,8 @@ class Activities:
 
 def check(work):
     wait(lambda: not work.get("submissions/?status=processing&page_size=1")["results"], 120, pause=1)
-    submissions = {row["id"]: row for row in work.admin.every("submissions/?page_size=500")}
+    # As the contributor, since held-out stars hide their predictions from curators.
+    submissions = {row["id"]: row for row in work.contributor.every("submissions/?page_size=500")}
     for row in submissions.values():
         assert row["status"] in ("in_review", "accepted"), row
         assert len(row["uploads"]) == len(row["light_curves"]) == 1, row
@@ -200,6 +201,7 @@ def run(faults, work):
         wait(lambda last=paths[-1]: not work.busy(last), PATIENCE, pause=1)
         ends = [work.get(path).get("counts") or work.get(path)["status"] for path in paths]
         print(f"Ended as {ends}, {time.monotonic() - began:.0f} s after the last fault.", flush=True)
+        assert "failed" not in ends
     finished.set()
     time.sleep(2)
     check(work)

@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
+from benchmarks.batch import cpu_seconds
 from tests.portal import running_portal, wait
 from tests.servers import servers
 from tests.synthetic import CLASSES, archive, synthetic, table
@@ -100,10 +101,6 @@ def workers(portal, options):
         ingest.resume()
     spent = {name: round((total - before[name]) / curves * 1000, 1) for name, total in cpu_seconds(portal).items()}
     print("Milliseconds of CPU for a curve, with one:", spent)
-
-
-def cpu_seconds(portal):
-    return {name: sum(process.cpu_times()[:2]) for name, process in portal.processes().items()}
 
 
 def main():

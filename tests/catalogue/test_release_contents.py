@@ -101,7 +101,7 @@ def test_the_metadata_for_a_doi_meets_datacites_schema(release):
 
 
 def test_it_tells_which_stars_the_shipped_model_has_learnt(accepted, admin):
-    ra, dec, period = next(star for star in trained_stars(SHIPPED) if star[2] and abs(star[1]) < 80)
+    ra, dec, period = next(star for star in trained_stars(SHIPPED) if star[2] and star[2] < 1 and abs(star[1]) < 80)
     star = synthetic("C", 0)
     stretched = np.column_stack([(star.curve.time - 2459000) * period / star.period + 2459000, star.curve.value])
     data = "time,mag\n" + "\n".join(f"{time},{mag}" for time, mag in stretched)

@@ -76,6 +76,7 @@ def test_a_killed_process_is_restarted(portal):
     assert wait(lambda: portal.processes().get("ingest", killed) != killed, 30)
 
 
+@pytest.mark.deployment
 def test_a_backup_of_the_running_portal_restores_onto_s3_and_a_new_database(portal, tmp_path):
     """With DATABASE_URL set, the backup goes from PostgreSQL to SQLite, and from there to PostgreSQL again."""
     before = list(portal.admin.every("submissions/"))
@@ -114,6 +115,7 @@ def test_a_backup_of_the_running_portal_restores_onto_s3_and_a_new_database(port
             store.stop()
 
 
+@pytest.mark.deployment
 def test_a_worker_that_was_promised_a_gpu_and_has_none_says_so(portal):
     environment = portal.environment | {"EBPORTAL_REQUIRE_GPU": "1", "CUDA_VISIBLE_DEVICES": ""}
     worker = subprocess.run([*EBPORTAL, "worker", "predict"], env=environment, capture_output=True, check=False)
