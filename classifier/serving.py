@@ -1,11 +1,12 @@
 """The model that a worker keeps warm."""
 
 from contextlib import suppress
-from functools import lru_cache
 
 from classifier.models import ModelVersion
 from classifier.networks.model import Model
 from classifier.versions import DamagedModel, active_version, replace_damaged, unpacked
+
+_warm: dict[str, Model] = {}  # by checksum, since after a restore the same id may name another file
 
 
 def active_model() -> tuple[ModelVersion, Model]:
@@ -14,12 +15,14 @@ def active_model() -> tuple[ModelVersion, Model]:
         version = active_version()
         if not version.damaged:
             with suppress(DamagedModel):
-                return version, _load(version, version.sha256)
+                return version, _load(version)
         replace_damaged()
 
 
-@lru_cache(maxsize=1)
-def _load(version: ModelVersion, sha256: str) -> Model:
-    """The checksum is part of the key, since after a restore the same id may name another file."""
-    with unpacked(version) as folder:
-        return Model.load(folder)
+def _load(version: ModelVersion) -> Model:
+    if version.sha256 not in _warm:
+        with unpacked(version) as folder:
+            model = Model.load(folder)
+        _warm.clear()
+        _warm[version.sha256] = model
+    return _warm[version.sha256]

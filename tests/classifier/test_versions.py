@@ -73,7 +73,7 @@ def test_a_corrupt_model_gives_way_to_its_ancestor_and_not_to_one_that_was_rolle
     child(second)
     activate(second)
     harm(Path(second.archive.path))
-    serving._load.cache_clear()
+    serving._warm.clear()
     assert serving.active_model()[0] == active_version() == first
 
 

@@ -70,6 +70,7 @@ def test_a_second_portal_on_the_same_folder_is_refused(portal):
     assert (second.returncode, "already running" in second.stderr) == (1, True)
 
 
+@pytest.mark.deployment
 def test_a_killed_process_is_restarted(portal):
     killed = portal.processes()["ingest"]
     killed.kill()
@@ -122,6 +123,7 @@ def test_a_worker_that_was_promised_a_gpu_and_has_none_says_so(portal):
     assert (worker.returncode, b"NO GPU" in worker.stderr) == (1, True)
 
 
+@pytest.mark.deployment
 def test_ending_the_portal_ends_every_process_and_a_new_start_finds_all_as_it_was(portal):
     def ended(process):
         try:
