@@ -70,6 +70,11 @@ def scale_of(column: Column) -> float:
     return 1e-3 if re.search(r"(?i)\b(mmag|millimag)", column.unit) else 1.0
 
 
+def parts_of(unit: str) -> float:
+    """Into how many parts a relative unit, such as ppm, divides the star's light; 0 for any other unit."""
+    return next((parts for words, parts in PARTS if re.search(words, unit.lower())), 0.0)
+
+
 def baseline_of(column: Column, flux: FloatArray, warnings: list[Notice]) -> float:
     """What was subtracted from a flux that lies about zero; 0 for a total flux."""
     low, quarter, middle, high = quantiles(flux, 0.002, 0.25, 0.5, 0.98)
@@ -77,7 +82,7 @@ def baseline_of(column: Column, flux: FloatArray, warnings: list[Notice]) -> flo
     if low >= 0 or not (quarter <= 0 or deep or quantiles(flux, 0.03)[0] < -middle):
         return 0.0
     said = f"{column.unit} {column.key}".lower()
-    if stated := next((parts for words, parts in PARTS if re.search(words, said)), None):
+    if stated := parts_of(said):
         return stated
     units = {1.0: "a fraction of the star's light", 1e3: "parts per thousand", 1e6: "parts per million"}
     baseline = next((parts for parts in units if -low < parts and not FLUXES.search(column.unit)), -3 * low)

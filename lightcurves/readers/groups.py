@@ -70,8 +70,18 @@ def band_column(sheet: Sheet, survey: Survey, options: ReadOptions) -> Column | 
         return None if options.band_column.lower() == NONE else named(sheet, options.band_column, "band_column")
     if column := sheet.find(*filter(None, (survey.band_column, *words.BAND_COLUMN))):
         return column
-    unnamed = (column for column in sheet.columns if not words.is_known(column.key) and not column.numeric)
-    return None if survey.name else next((column for column in unnamed if not column.key and _has_bands(column)), None)
+    unknown = (column for column in sheet.columns if not words.is_known(column.key) and not column.numeric)
+    for column in () if survey.name else filter(_has_bands, unknown):
+        if not column.key:
+            return column
+        if len(names := tuple(filter(None, column.labels.names))) > 1 and not options.band:
+            raise Question(
+                f'the column "{column.name}" holds {listed(names)}, which may be bands. '
+                f'Is the column of bands "{column.name}" or "{NONE}"?',
+                "band_column",
+                (column.name, NONE),
+            )
+    return None
 
 
 def _has_bands(column: Column) -> bool:
@@ -83,7 +93,7 @@ def bands(sheet: Sheet, column: Column | None) -> Labels:
     """Each row's band; empty where it has none. Differential magnitudes stand apart from standard ones."""
     labels = Labels([""], np.zeros(sheet.rows, np.intp))
     if column is not None:
-        labels = column.labels
+        labels = _filled_down(column.labels)
         counts = dict(zip(labels.names, np.bincount(labels.codes, minlength=len(labels.names)).tolist(), strict=True))
         usual = {name.casefold(): name for name in sorted(counts, key=counts.__getitem__)}
 
@@ -104,6 +114,15 @@ def bands(sheet: Sheet, column: Column | None) -> Labels:
         return labels
     names = labels.names + [f"{name} (differential)".strip() for name in labels.names]
     return Labels(names, labels.codes + len(labels.names) * differential)
+
+
+def _filled_down(labels: Labels) -> Labels:
+    """A name that is written once, at the top of its block, as merged cells are saved, holds for the block."""
+    named_rows = labels.where(bool)
+    tops = labels.codes[named_rows]
+    if not named_rows[0] or len(np.unique(tops)) < len(tops) or 3 * len(tops) > len(named_rows):
+        return labels
+    return Labels(labels.names, tops[np.cumsum(named_rows) - 1])
 
 
 def _differential(sheet: Sheet) -> Mask | None:

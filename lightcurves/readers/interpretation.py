@@ -14,12 +14,12 @@ from lightcurves.notices import Notice, ReadError
 from lightcurves.numerals import to_number
 from lightcurves.readers import groups, roles
 from lightcurves.readers import vocabulary as words
-from lightcurves.readers.brightness import baseline_of, decide_kind, placeholders, quantiles, scale_of
+from lightcurves.readers.brightness import baseline_of, decide_kind, parts_of, placeholders, quantiles, scale_of
 from lightcurves.readers.options import ReadOptions
 from lightcurves.readers.roles import Series
 from lightcurves.readers.sheet import Column, Labels, Mask, Sheet, tidy
 from lightcurves.readers.surveys import EVERYWHERE, LIMIT, Survey, identify
-from lightcurves.readers.times import Timeline, read_times
+from lightcurves.readers.times import Timeline, parse_clock, read_times
 
 Rows = NDArray[np.intp]
 UNREADABLE = "unreadable"
@@ -188,6 +188,9 @@ def _begin(sheet: Sheet, series: Series, survey: Survey, file: str, options: Rea
     errors = None
     if series.error is not None:
         errors = series.error.numbers.values * (scale_of(series.error) if series.error.unit else scale)
+        parts = 0.0 if parts_of(f"{series.value.unit} {series.value.key}") else parts_of(series.error.unit)
+        if parts and kind == "flux" and (value.values > 0).sum() > 9 * (value.values < 0).sum():  # not about zero
+            errors *= np.abs(value.values) / parts
     faults = [(reason, fault) for reason, fault in faults if fault.any()]
     return _Reading(sheet, series, survey, times, kind, value.values * scale, errors, faults, tuple(warnings))
 
@@ -215,7 +218,7 @@ def _flagged(sheet: Sheet, series: Series, survey: Survey, warnings: list[Notice
                 else:
                     message = f'"{column.name}" marks most of the points as {flag.reason}. They were kept; take care.'
                     warnings.append(Notice("mostly_flagged", message))
-    if not survey.name and (unknown := sheet.find(*words.FLAG)) and len(unknown.labels.names) > 1:
+    if not survey.name and (unknown := sheet.find(*words.FLAG, *words.MORE_FLAGS)) and len(unknown.labels.names) > 1:
         message = f'The meaning of the column "{unknown.name}" is not known, so it ruled out no rows.'
         warnings.append(Notice("flags_ignored", message))
 
@@ -239,8 +242,9 @@ def _segment(segments: Labels | None, rows: Rows) -> NDArray[np.str_] | None:
 
 
 def _exposure(sheet: Sheet, rows: Rows) -> float | None:
-    """Days. Columns and comments give seconds."""
+    """Days. Comments give seconds, as do columns without a unit."""
     days = to_number(sheet.header.get("TIMEDEL", "")) or (to_number(sheet.header.get("EXPTIME", "")) or 0) / 86400
     if not days and (column := sheet.find(*words.EXPOSURE)) and column.numeric and len(rows):
-        days = quantiles(column.numbers.values[rows], 0.5)[0] / 86400
+        per_day = 1.0 if re.fullmatch("(?i)d|days?", column.unit) else parse_clock(column.unit).per_day or 86400
+        days = quantiles(column.numbers.values[rows], 0.5)[0] / per_day
     return days if 0 < days < 1 else None

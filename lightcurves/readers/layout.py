@@ -79,8 +79,10 @@ def find_layout(head: list[str]) -> Layout:
     start = first if line is None else line + 1
     units: list[str] = []
     while start < first and not any(map(is_datum, (cells := split(head[start], separator))[: numeric[0] + 1])):
-        if not units and len(cells) == width and not head[start].startswith(COMMENT):
-            units = cells
+        if len(cells) == width and not head[start].startswith(COMMENT):
+            if 2 * sum(is_datum(cells[k]) for k in numeric) >= len(numeric):
+                break  # a row that lacks its first number
+            units = units or cells
         start += 1
     width = max(width, len(names))
     numbers = [cells[i] for cells in typical for i in numeric[:SAMPLE_CELLS]]

@@ -65,7 +65,10 @@ def choose(sheet: Sheet, survey: Survey, options: ReadOptions) -> list[Series]:
         own, weight = (error, None) if options.error else _errors(sheet, value, survey, warnings)
         entry = words.brightness_of(value.key)
         kind = words.BRIGHTNESS[entry[0]].kind if entry else None
-        series.append(Series(time, value, own, weight, kind, _band_of(value), tuple(warnings)))
+        band = _band_of(value)
+        if len(values) > 1 and value.key in words.BANDS_OR_AXES and words.brightness_of(values[0].key):
+            kind, band = "mag", value.name.lstrip("([ ")[0]
+        series.append(Series(time, value, own, weight, kind, band, tuple(warnings)))
     return series
 
 
@@ -220,6 +223,8 @@ def _by_name(
         return group[:1]
     if len(set(map(_band_of, group)) - {None}) < len(group):
         raise _which("several columns hold brightness, perhaps of several stars. Which is meant", "value", group)
+    if all(len(column.key) == 1 for column in group) and not sheet.find("x"):
+        group += [c for c in free if c.key in words.BANDS_OR_AXES and c.numeric and len(_filled(c))]
     return group
 
 

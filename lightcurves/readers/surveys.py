@@ -132,7 +132,10 @@ SURVEYS = (
     Survey("AstroImageJ", (r"rel_flux_t\d+",), flags=(Flag("saturated", NONZERO, "saturated", most=0.5),)),
 )
 UNKNOWN = Survey("")
-EVERYWHERE = (Flag("l_{value}", text("[<>]=?"), LIMIT, most=1),)  # CDS's convention
+EVERYWHERE = (
+    Flag("l_{value}", text("[<>]=?"), LIMIT, most=1),  # CDS's convention
+    Flag("(is_?)?upper_?lim(it)?|is_?limit|limit_flag|non_?detection", text(r"true|t|yes|y|1(\.0)?|[<>]"), LIMIT),
+)
 
 AAVSO_DOWNLOAD = (
     "JD,Magnitude,Uncertainty,HQuncertainty,Band,Observer Code,Comment Code,Comp Star 1,Comp Star 2,Charts,Comments,"

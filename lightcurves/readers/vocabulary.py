@@ -21,6 +21,7 @@ TIMES = (
 PHASE = r"(?:orb(?:ital)?_?)?(?:phases?|phi|phs|fase|faz|evre)\d?"
 
 BAND = r"[ubvrigzyjhk]|[ri]c|[br]p|ks|hp|kp|[bv]t|w[1-4]|z[gri]|t[bgr]|s[ugriz]|c[vr]"
+BANDS_OR_AXES = ("z", "y")  # as whole names, these are bands only beside others, as in ugriz and uvby
 _MAG = r"(?:mag|mags|magnitudes?|magnitud|magnitudine|helligkeit|kadir)"
 _FLUX = r"(?:flux(?:es)?|flujo|fluss|intensity|counts?)"
 _SORT = (
@@ -102,15 +103,20 @@ WEIGHT = r"w|wt|wgt|weights?"
 BAND_COLUMN = (
     *("band", "filter", "filt", "filtercode", "filter_code", "passband", "bandpass", "phot_filter", "filtro"),
     *("filter_name", "filterid", "filter_id", "fid", "flt"),
+    *("bands", "filters", "band_name", "bandname", "filtername", "filter_band", "photometric_band", "phot_band"),
+    *("fltr", "filtre", "banda"),
 )
 SEGMENT = ("quarter", "sector", "campaign", "camera", "segment")
 STAR = (
     *("star", "star_name", "starname", "starid", "star_id", "name", "object", "object_name", "target", "source_id"),
     *("object_id", "objectid", "objid", "asas_sn_id", "masterid", "tic", "ticid", "tic_id", "kic", "kepid", "id"),
+    *("sourceid", "source_name", "target_name", "target_id", "targetid", "obj", "obj_id", "obj_name", "objname"),
+    *("designation", "varname", "var_name", "kic_id", "epic", "epic_id", "gaia_id", "ogle_id", "main_id"),
 )
 RA, DEC = ("ra", "ra_deg", "raj2000"), ("dec", "decl", "dec_deg", "dej2000")
 EXPOSURE = ("exptime", "exposure", "exp_time", "texp")
 FLAG = ("flag", "flags", "quality")
+MORE_FLAGS = ("qual", "quality_flag", "bad", "good", "mask", "rejected", "outlier", "detected")  # warned of, as those
 # Numbers that come beside photometry, and are never it.
 OTHER = (
     r"a_?i?r?_?mass|am|secz|de|fwhm|seeing|sky|bkg|background|limit|frame|index|idx|n|no|nr|row|recno|cycle|"

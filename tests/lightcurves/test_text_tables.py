@@ -316,3 +316,64 @@ def test_flux_about_zero_keeps_its_values_and_regains_its_depth(heading, parts, 
     curve = one(f"time,{heading}\n" + "".join(f"{t},{v}\n" for t, v in zip(TIME, values, strict=True)))
     assert (curve.value.tolist(), codes(curve)) == (values.tolist(), warnings)
     assert curve.flux()[0] == pytest.approx(FLUX / np.median(FLUX))
+
+
+@pytest.mark.parametrize(("cell", "reason"), [("", "without a value"), ("NaN", "without a value"), ("x", "unreadable")])
+def test_a_first_row_without_a_time_is_counted(cell, reason):
+    assert one(PLAIN.replace("\n", f"\n{cell},12.1,0.012\n", 1)).dropped == {reason: 1}
+
+
+def test_bands_under_other_names_are_never_mixed():
+    body = rows("{t},{m},B") + rows("{t},{m},V")
+    assert [curve.band for curve in curves("time,mag,Band Name\n" + body)] == ["B", "V"]
+    with pytest.raises(Question) as raised:
+        curves("time,mag,pb\n" + body)
+    assert (raised.value.option, raised.value.choices) == ("band_column", ("pb", "none"))
+    assert len(curves("time,mag,pb\n" + body, band_column="pb")) == 2
+
+
+def test_a_band_written_once_holds_for_its_block():
+    block = rows(",{t},{m}")
+    assert [(c.band, len(c)) for c in curves(f"band,time,mag\nB{block}V{block}")] == [("B", 60), ("V", 60)]
+
+
+@pytest.mark.parametrize(("header", "bands"), [("g,r,i,z,y", "grizy"), ("u,v,b,y,am", "uvby"), ("g,r,x,y,z", "gr")])
+def test_z_and_y_are_bands_beside_others(header, bands):
+    found = curves(f"time,{header}\n" + rows("{t}" + ",{m}" * 5))
+    assert [(c.band, c.kind, codes(c)) for c in found] == [(band, "mag", []) for band in bands]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "target_name,time,mag\n" + rows("RZ Cas,{t},{m}") + rows("U Cep,{t},{m}"),
+        "# Star: RZ Cas\n" + PLAIN + "# Star: U Cep\n" + PLAIN,
+    ],
+    ids=["column", "titles"],
+)
+def test_stacked_stars_are_never_mixed(content):
+    with pytest.raises(Question, match="2 stars"):
+        curves(content)
+    assert len(one(content, star="U Cep")) == 60
+
+
+@pytest.mark.parametrize("header", ["HJD Bmag", "HJD flux", "MJD Vmag"])
+def test_a_second_table_with_other_headings_is_refused(header):
+    with pytest.raises(ReadError, match="line 62 begins another table"):
+        curves("HJD Vmag\n" + rows("{t} {m}") + f"{header}\n" + rows("{t} {f}"))
+
+
+@pytest.mark.parametrize(("heading", "yes", "no"), [("upper_limit", "True", "False"), ("is_limit", "1", "0")])
+def test_a_column_that_marks_limits_drops_them(heading, yes, no):
+    curve = one(f"time,mag,{heading}\n2455041.5,13,{yes}\n" + rows("{t},{m}," + no))
+    assert curve.dropped == {"upper or lower limit": 1}
+
+
+@pytest.mark.parametrize(("unit", "number"), [("", 1800), ("(min)", 30), ("[ms]", 1.8e6), ("[d]", 1 / 48)])
+def test_an_exposure_is_read_in_its_unit(unit, number):
+    assert one(f"time,mag,exptime {unit}\n" + rows("{t},{m}," + str(number))).exposure == pytest.approx(1 / 48)
+
+
+@pytest.mark.parametrize(("unit", "number"), [("%", 1), ("ppm", 10000)])
+def test_a_relative_error_comes_in_the_unit_of_the_flux(unit, number):
+    assert one(f"time,flux,error ({unit})\n" + rows("{t},{f}," + str(number))).error == pytest.approx(FLUX / 100)
