@@ -16,7 +16,7 @@ REPEATED = "repeated"
 def join(curves: Iterable[LightCurve]) -> list[LightCurve]:
     """One curve for each band, all on one time axis. Nothing is rescaled: `segment` says where that is allowed."""
     bands: dict[str | None, list[LightCurve]] = {}
-    for curve in _on_one_axis(list(curves)):
+    for curve in _on_one_axis(_of_one_star(list(curves))):
         bands.setdefault(curve.band, []).append(curve)
     return [parts[0] if len(parts) == 1 else _merge(parts) for parts in bands.values()]
 
@@ -28,6 +28,15 @@ def distinct_in_order(time: FloatArray, value: FloatArray) -> np.typing.NDArray[
     order = np.lexsort((value, time))
     time, value = time[order], value[order]
     return np.compress(np.append(True, (time[1:] != time[:-1]) | (value[1:] != value[:-1])), order)
+
+
+def _of_one_star(curves: list[LightCurve]) -> list[LightCurve]:
+    """A star has one number in each mission's catalogue."""
+    first: dict[str, str] = {}
+    for target in filter(None, (curve.target for curve in curves)):
+        if (other := first.setdefault(target.split()[0], target)) != target:
+            raise ReadError(f"These files are of different stars, {other} and {target}. Send each star by itself.")
+    return curves
 
 
 def _on_one_axis(curves: list[LightCurve]) -> list[LightCurve]:
@@ -66,7 +75,8 @@ def _merge(parts: Sequence[LightCurve]) -> LightCurve:
     if 0 < len(errors) < len(parts):
         warnings.append(Notice("errors_ignored", "Only some of the files have errors, so all points weigh the same."))
     if _levels_differ([part for part in parts if part.segment is None]):
-        message = "The files lie at different levels, and were not rescaled. If their zero points are arbitrary, "
+        message = "The files lie at different levels, and were not rescaled. If they are different bands, name "
+        message += "them. If their zero points are arbitrary, "
         warnings.append(Notice("levels_differ", message + 'give each a column "quarter" with a number of its own.'))
     dropped = sum((Counter(part.dropped) for part in parts), Counter({REPEATED: len(time) - len(order)}))
     segment = _segments(parts)
@@ -97,9 +107,14 @@ def _as_total_flux(part: LightCurve) -> LightCurve:
 
 
 def _levels_differ(parts: Sequence[LightCurve]) -> bool:
-    """Whether some file lies wholly beyond another, by more than either varies."""
-    ranges = np.array([np.percentile(part.value, [2, 98]) for part in parts if len(part) >= 20]).reshape(-1, 2)
-    return len(ranges) > 1 and bool(ranges[:, 0].max() - ranges[:, 1].min() > np.ptp(ranges, axis=1).max())
+    """Whether some file lies wholly beyond another, or files of many nights each have medians far apart."""
+    parts = [part for part in parts if len(part) >= 20]
+    if len(parts) < 2:
+        return False
+    low, middle, high = np.array([np.percentile(part.value, [2, 50, 98]) for part in parts]).T
+    lasting = middle[[len(np.unique(part.time // 1)) >= 10 for part in parts]]  # One night may lie in eclipse.
+    varies = (high - low).max()
+    return bool(low.max() - high.min() > varies or (len(lasting) and np.ptp(lasting) > varies / 2))
 
 
 def _segments(parts: Sequence[LightCurve]) -> np.typing.NDArray[np.str_] | None:

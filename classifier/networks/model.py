@@ -125,7 +125,7 @@ class Model:
 
         answers = []
         for row, (fold, similar) in enumerate(zip(folds, self.confirmed.nearest(curves), strict=True)):
-            chances, eclipses = by_class(together[row]), float(eclipsing[row])
+            chances, eclipses = by_class(together[row]), float(eclipsing[row] * (np.ptp(fold.flux) > 0))
             reasons = doubts(chances, eclipses) if fold.quality.usable else [TOO_LITTLE]
             judged = fold.quality.usable and eclipses >= 0.5
             marginal = bool(judged and near[row] > NEAR_CONTACT)

@@ -28,6 +28,10 @@ UPSIDE_DOWN = Notice("picture_inverted", "The eclipses point upwards, so the pic
 NO_ECLIPSES = Notice(
     "not_eclipsing", "The curve in the picture lacks the symmetric minima of an eclipsing binary over a whole orbit."
 )
+ONE_ECLIPSE = Notice(
+    "picture_unclear", "The picture seems to show one eclipse alone, and not a whole orbit. Send the whole curve."
+)
+WIDEST_LONE_ECLIPSE = 0.33  # cycles. Stars close enough for a wider one also show a second minimum, by their tides.
 TOO_ROUGH = Notice("picture_unclear", "The points traced in the picture scatter too much to show one curve's shape.")
 
 
@@ -89,4 +93,7 @@ def _doubts(fold: Folded) -> tuple[Notice, ...]:
     lopsided = np.abs(broad[:near] - broad[: -near - 1 : -1]).mean() > 0.2
     one_wave = minima(shape) < 2 and np.mean(shape < 0.5) > 0.3
     deep_dips = np.count_nonzero(np.diff((broad < 0.5)[np.abs(broad - 0.5) > 0.15].astype(int)) > 0)
-    return (NO_ECLIPSES,) if lopsided or one_wave or deep_dips > 2 else ()
+    if lopsided or one_wave or deep_dips > 2:
+        return (NO_ECLIPSES,)
+    lone = quality.secondary_depth < 0.05 * quality.primary_depth and quality.primary_width > WIDEST_LONE_ECLIPSE
+    return (ONE_ECLIPSE,) if lone else ()

@@ -25,6 +25,7 @@ TEXT_FORMATS = (votable, ecsv, ipac, cds)  # these get UTF-8, as does `text`, wh
 # Files that people send by mistake, by their first bytes.
 REFUSED = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "it is a picture, not a table. A PNG or JPEG can only be classified.",
+    (b"RIFF", b"II*\0", b"MM\0*"): "it looks like a WebP or TIFF picture. Save it as PNG to have it classified.",
     (b"%PDF",): "it is a PDF. Send the measurements as a table.",
     (b"\xd0\xcf\x11\xe0",): "it is an old Excel file, or has a password. Save it as .xlsx or CSV.",
     (b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"\x1f\x8b"): "it is compressed, but not once by gzip. Unpack it.",

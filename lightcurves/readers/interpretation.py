@@ -123,7 +123,7 @@ class _Reading:
 
         series, header = self.series, self.sheet.header
         values = self.values[rows]
-        errors = None if self.errors is None or not len(rows) else self._usable(self.errors[rows], warnings)
+        errors = None if self.errors is None or not len(rows) else self._usable(self.errors[rows], values, warnings)
         baseline = 0.0
         if self.kind == "flux" and len(rows):
             stated = to_number(header.get("FLUXBASE", "")) or 0.0  # as `to_table` writes it
@@ -131,6 +131,7 @@ class _Reading:
         used = {"time": series.time, "value": series.value, "error": None if errors is None else series.error}
         used |= {"weight": series.weight, "band": band_column}
         crowding = to_number(header.get("CROWDSAP", ""))
+        target = re.fullmatch(r"(KIC|EPIC|TIC) ?0*(\d+)", header.get("OBJECT", ""))
         return LightCurve(
             time=time[rows],
             value=values,
@@ -149,11 +150,16 @@ class _Reading:
             all_columns=tuple(column.name for column in self.sheet.columns),
             baseline=baseline,
             format=f"{self.survey.name} {self.sheet.format}".strip(),
+            target=target and f"{target[1]} {target[2]}",
         )
 
-    def _usable(self, errors: FloatArray, warnings: list[Notice]) -> FloatArray | None:
+    def _usable(self, errors: FloatArray, values: FloatArray, warnings: list[Notice]) -> FloatArray | None:
         """All positive, or none. A point is not lost for want of an error."""
         good = (errors > 0) & (errors < (NO_ERROR if self.kind == "mag" else 1e29))
+        if good.any() and len(values) >= 20 and errors[good].min() > 10 * np.ptp(values) > 0:
+            message = "The errors are far larger than all the variation, so they are no errors: perhaps weights. "
+            warnings.append(Notice("errors_ignored", message + "All points weigh the same."))
+            return None
         if good.all():
             return errors
         if 2 * good.sum() < len(errors):

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 import lightcurves
 from lightcurves import LightCurve, LightCurveError, Notice, ReadError, join
 from lightcurves.storage import pack, unpack
-from tests.lightcurves.files import FLUX, MAG, TIME, as_text, codes, one
+from tests.lightcurves.files import FLUX, MAG, TIME, as_fits, as_text, codes, one
 
 FULL = LightCurve(
     time=TIME - 2450000,
@@ -128,3 +128,27 @@ def test_magnitudes_and_flux_join_as_flux_in_two_segments():
 def test_files_with_no_common_axis_are_not_joined(other, cause):
     with pytest.raises(ReadError, match=cause):
         join([FULL, other])
+
+
+def test_files_of_different_targets_of_one_mission_are_not_joined():
+    first, same, other, tess = (
+        one(as_fits({"TIME": TIME + place, "FLUX": FLUX}, OBJECT=name))
+        for place, name in enumerate(["KIC 757076", "KIC 000757076", "KIC 5023948", "TIC 5023948"])
+    )
+    assert len(join([first, same, tess])) == 1
+    with pytest.raises(ReadError, match="KIC 757076 and KIC 5023948"):
+        join([first, other])
+
+
+@pytest.mark.parametrize(("step", "warned"), [(0.45, True), (0.0, False)])
+def test_long_runs_whose_ranges_overlap_are_still_told_apart_by_level(step, warned):
+    days = np.linspace(0, 60, 400)
+    mag = 12 + 0.7 * np.cos(days * 7) ** 20
+    (joined,) = join([LightCurve(days, mag), LightCurve(days + 0.01, mag + step)])
+    assert ("levels_differ" in codes(joined)) == warned
+
+
+def test_weights_under_the_heading_of_errors_are_not_passed_on():
+    curve = one(as_fits({"TIME": TIME, "FLUX": FLUX, "ERROR": np.full(len(TIME), 1e3 * np.ptp(FLUX))}))
+    assert curve.error is None
+    assert "errors_ignored" in codes(curve)

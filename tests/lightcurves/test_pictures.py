@@ -155,3 +155,8 @@ def test_any_drawing_gives_an_image_or_a_message(size, strokes):
         pen.line(*stroke)
     with contextlib.suppress(ReadError):
         assert read_picture(saved(image), "drawing").image.shape == (256, 256)
+
+
+def test_a_zoom_on_one_eclipse_is_doubted():
+    zoomed = observed(lambda x: 1 - 0.5 * np.clip(1 - np.abs((x + 0.5) % 1 - 0.5) / 0.22, 0, 1))
+    assert "one eclipse alone" in read_picture(figure(zoomed), "figure").doubts[0].message
