@@ -19,7 +19,7 @@ class User(AbstractUser):
     vouched = models.BooleanField(default=False, help_text="Made by an operator, so it needs no verified address.")
     leaving = models.BooleanField(default=False, db_index=True, editable=False, help_text="Its data is being deleted.")
     stored_bytes = models.PositiveBigIntegerField(default=0, editable=False)
-    quota_bytes = models.PositiveBigIntegerField(default=5 * 10**9, help_text="How much this account may store.")
+    quota_bytes = models.PositiveBigIntegerField(default=5 * 2**30, help_text="How much this account may store.")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.is_staff = self.is_superuser = self.is_admin

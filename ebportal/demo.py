@@ -11,6 +11,7 @@ from accounts.enrolment import enrol
 from accounts.models import Role, User
 from lightcurves.synthetic import BANDS, binary
 from submissions.intake import store, submit
+from submissions.lookalikes import forget_confirmed
 from submissions.models import Decision, Evidence, Stage, Status, Submission
 
 STARS = 300
@@ -41,6 +42,7 @@ def fill(*, say: Callable[[str], object]) -> None:
             if REVIEWED not in numbers:
                 for waiting in Submission.objects.filter(status=Status.IN_REVIEW).order_by("id"):
                     decide(waiting, by=users[Role.CURATOR], decision=Decision.ACCEPT, morphology=waiting.morphology)
+                forget_confirmed()
 
 
 def _contribute(rng: np.random.Generator, number: int, contributor: User) -> None:

@@ -44,6 +44,7 @@ class LightCurve:
     all_columns: tuple[str, ...] = ()  # each column of the file that the user could name
     baseline: float = 0.0  # what was subtracted from a flux about zero: 1e6 for parts per million
     format: str | None = None  # what the file was recognised as: "TESS FITS", "text table", ...
+    source: str | None = None  # the survey or mission that took it, where the file's layout tells
     target: str | None = None  # the mission's number for the star, as "KIC 757076"; typed names vary too much
 
     def __repr__(self) -> str:

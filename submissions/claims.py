@@ -105,7 +105,7 @@ class ClaimForm(forms.ModelForm[Submission]):
             elif ra or dec:
                 raise ValidationError("Give both the right ascension and the declination, or neither.")
         except ValidationError as error:
-            self.add_error("ra", error)
+            self.add_error("dec" if "declination" in error.messages[0] else "ra", error)
         if claim.get("evidence") == Evidence.MODELLED and not (claim.get("reference") or self.has_solution):
             self.add_error("reference", "A modelled label needs a reference, or its solution attached.")
         return claim

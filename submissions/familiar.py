@@ -25,7 +25,7 @@ class Remark:
 
 
 def earlier_copies(submissions: Sequence[Submission]) -> dict[Submission, int]:
-    """For each that has one: the first living submission with one of the same files, read in the same way.
+    """For each that has one: the first living submission of the same star and column from one of its files.
 
     The sender's own comes before anyone else's.
     """
@@ -34,17 +34,24 @@ def earlier_copies(submissions: Sequence[Submission]) -> dict[Submission, int]:
     uses = dict(uploads.order_by().values_list("sha256").annotate(Count("id")))
     copies = {}
     for submission, files in curves.items():
-        if mine := [(file.sha256, file.options) for file in files if uses.get(file.sha256, 0) > 1]:
+        if mine := [(file.sha256, _reading(file.options)) for file in files if uses.get(file.sha256, 0) > 1]:
             found = Upload.objects.filter(
                 sha256__in=[sha256 for sha256, _ in mine],
                 submission__lt=submission.pk,
                 submission__trial_key=None,
                 submission__status__in=(Status.PROCESSING, Status.IN_REVIEW, Status.ACCEPTED),
             ).values_list("sha256", "options", "submission__contributor", "submission")
-            same = [(by != submission.contributor_id, pk) for sha, how, by, pk in found[:50] if (sha, how) in mine]
+            same = [
+                (by != submission.contributor_id, pk) for sha, how, by, pk in found[:50] if (sha, _reading(how)) in mine
+            ]
             if same:
                 copies[submission] = min(same)[1]
     return copies
+
+
+def _reading(options: dict[str, str]) -> dict[str, str]:
+    """The options that choose points from a file. The rest only say what those points are."""
+    return {name: value for name, value in options.items() if name in ("value", "star")}
 
 
 def visible_copy(submission: Submission, viewer: User) -> Submission | None:

@@ -24,6 +24,7 @@ from submissions.models import Lane, LightCurve, Stage, Status, Submission, Uplo
 from submissions.previews import prepared_preview
 from submissions.readings import reading_of
 from submissions.stars import create_newcomers, identify
+from submissions.terms import credit_to_surveys
 
 log = logging.getLogger(__name__)
 
@@ -118,10 +119,13 @@ def _read_and_fold(submission: Submission) -> Outcome:
             analyse(join(curves), period=submission.period, epoch=submission.epoch, periodogram=periodogram)
         )
     outcome.curves += pictures
+    outcome.changes |= credit_to_surveys(submission, curves)
     if any(curve.drawn for curve in outcome.curves):
         outcome.changes["stage"] = Stage.PREDICT
     else:
-        causes = dict.fromkeys(notice["message"] for curve in outcome.curves for notice in curve.summary["warnings"])
+        remarks = {notice.message for curve in curves for notice in curve.warnings}
+        said = (notice["message"] for curve in outcome.curves for notice in curve.summary["warnings"])
+        causes = dict.fromkeys(sorted(said, key=remarks.__contains__))  # the reader's remarks come after the cause
         outcome.changes |= _stopped(Status.NEEDS_INPUT, " ".join(["Nothing could be folded.", *causes])).changes
     return outcome
 

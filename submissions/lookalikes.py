@@ -23,6 +23,11 @@ def find_lookalikes(signature: bytes, *, but: int | None) -> list[int]:
     return [star for star in ids[np.argsort(distances)[: SHOWN + 1]].tolist() if star != but][:SHOWN]
 
 
+def forget_confirmed() -> None:
+    """Have the next search see the curated set as it is now."""
+    _confirmed.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _confirmed(era: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """The newest stars with the strongest evidence. `era` only expires the cache."""

@@ -87,7 +87,7 @@ def work(model):
     from submissions.prelabel import prelabel_waiting
 
     def drain():
-        lookalikes._confirmed.cache_clear()
+        lookalikes.forget_confirmed()
         while ingest_waiting(Stage.INGEST) or ingest_waiting(Stage.INGEST_LARGE) or prelabel_waiting():
             pass
 

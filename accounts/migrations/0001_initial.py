@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
                 ("stored_bytes", models.PositiveBigIntegerField(default=0, editable=False)),
                 (
                     "quota_bytes",
-                    models.PositiveBigIntegerField(default=5000000000, help_text="How much this account may store."),
+                    models.PositiveBigIntegerField(default=5368709120, help_text="How much this account may store."),
                 ),
                 (
                     "groups",

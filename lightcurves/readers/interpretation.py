@@ -150,6 +150,7 @@ class _Reading:
             all_columns=tuple(column.name for column in self.sheet.columns),
             baseline=baseline,
             format=f"{self.survey.name} {self.sheet.format}".strip(),
+            source=self.survey.name if self.survey.name and self.survey.observes else None,
             target=target and f"{target[1]} {target[2]}",
         )
 

@@ -61,6 +61,7 @@ class Survey:
     band: str | None = None
     band_column: str | None = None
     one_star: bool = False  # whatever its columns of names say
+    observes: bool = True  # False where its files may hold the sender's own photometry
 
 
 SURVEYS = (
@@ -83,7 +84,12 @@ SURVEYS = (
     Survey("Kepler", ("barytime", "ap_raw_flux"), time="BJD-2400000", band="Kepler"),
     Survey("K2", header="k2", flags=(Flag("(sap_)?quality", bits(KEPLER_BAD), FLAGGED),), band="Kepler"),
     Survey("Kepler", header="kepler", flags=(Flag("(sap_)?quality", bits(KEPLER_BAD), FLAGGED),), band="Kepler"),
-    Survey("Lightkurve", ("cadenceno|(pdc)?sap_flux",), flags=(Flag("(sap_)?quality", bits(POINTING), FLAGGED),)),
+    Survey(
+        "Lightkurve",
+        ("cadenceno|(pdc)?sap_flux",),
+        flags=(Flag("(sap_)?quality", bits(POINTING), FLAGGED),),
+        observes=False,
+    ),
     Survey("Villanova", ("bjd", "raw_flux", "dtr_flux"), time="BJD-2400000", band="Kepler"),
     Survey(
         "ASAS-3",
@@ -128,8 +134,11 @@ SURVEYS = (
         flags=(Flag("validation_flag|val", text("[DTY]"), "discrepant"), Flag("fainterthan", TRUE, LIMIT, most=1)),
         time="JD",
         one_star=True,
+        observes=False,
     ),
-    Survey("AstroImageJ", (r"rel_flux_t\d+",), flags=(Flag("saturated", NONZERO, "saturated", most=0.5),)),
+    Survey(
+        "AstroImageJ", (r"rel_flux_t\d+",), flags=(Flag("saturated", NONZERO, "saturated", most=0.5),), observes=False
+    ),
 )
 UNKNOWN = Survey("")
 EVERYWHERE = (

@@ -77,7 +77,7 @@ def test_the_worker_gives_an_old_star_its_newer_lookalikes(
 
     monkeypatch.setattr(lookalikes, "STARS_AT_ONCE", 2)
     first, _, twin = accepted("C", 0), accepted("D", 1, name="Unlike"), accepted("C", 0, name="Alike")
-    comparing._confirmed.cache_clear()
+    comparing.forget_confirmed()
     lookalikes.renew_lookalikes()
     assert similar() == []
     lookalikes.renew_lookalikes()

@@ -108,3 +108,24 @@ def test_a_large_curve_leaves_the_quick_queue_even_when_compressed(contributor):
     send(contributor, gzip.compress(f"time,mag\n{rows}".encode()), "star.csv.gz")
     ingest_waiting(Stage.INGEST)
     assert Submission.objects.get().stage == Stage.INGEST_LARGE
+
+
+def sent(user, work, data, **fields):
+    made = api(user).post("/api/v1/submissions/", {"file": SimpleUploadedFile("star.csv", data), **fields}).json()
+    work()
+    return api(user).get(f"/api/v1/submissions/{made['id']}/").json()
+
+
+def test_a_file_is_known_again_under_another_band_and_time_system(contributor, work):
+    star = synthetic("D")
+    first = sent(contributor, work, table(star), period=star.period, band="I", time_system="HJD")
+    assert sent(contributor, work, table(star), period=star.period)["duplicate_of"] == first["id"]
+
+
+def test_a_surveys_file_does_not_pass_as_the_contributors_own(contributor, work):
+    star = synthetic("C")
+    header, *rows = table(star).splitlines()
+    ztf = b"\n".join([header + b",catflags", *(row + b",0" for row in rows)])
+    assert sent(contributor, work, ztf, period=star.period)["data_source"] == "ZTF"
+    assert sent(contributor, work, ztf, period=star.period, data_source="ZTF DR23")["data_source"] == "ZTF DR23"
+    assert sent(contributor, work, table(star), period=star.period)["data_source"] == ""

@@ -28,7 +28,7 @@ function drawDiagram(svg, stars, width, height) {
   const logs = known.length ? known.map((star) => Math.log10(star.period)) : [-1, 1];
   const [low, high] = [Math.min(...logs) - 0.2, Math.max(...logs) + 0.2];
   const deepest = Math.max(0.1, ...known.map((star) => star.depth)) * 1.06;
-  const [left, right, top, bottom] = [52, width - 10, 8, height - 38];
+  const [left, right, top, bottom] = [52, width - 16, 8, height - 38];
   const x = (period) => left + ((Math.log10(period) - low) / (high - low)) * (right - left);
   const y = (depth) => bottom - (depth / deepest) * (bottom - top);
   const factors = high - low > 4 ? [1] : high - low > 1.5 ? [1, 3] : [1, 2, 3, 5];

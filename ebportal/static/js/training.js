@@ -14,7 +14,9 @@ function line({ label, joined }, place) {
 
 function draw(element) {
   const { x, y, series } = JSON.parse(element.dataset.chart);
-  const overTime = (_, least, most) => [least - HOUR / 2 - (most - least) / 30, most + HOUR / 2 + (most - least) / 30];
+  // From the data, since uPlot widens a single date to years.
+  const [least, most] = [x.values[0], x.values.at(-1)];
+  const overTime = () => [least - HOUR / 2 - (most - least) / 30, most + HOUR / 2 + (most - least) / 30];
   const fromZero = (_, least, most) => [0, 1.05 * most || 1];
   const belowMost = (_, least) => [Math.max(10 * Math.floor(least / 10) - 10, 0), y.most];
   const options = () => ({
