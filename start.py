@@ -10,6 +10,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -19,30 +20,25 @@ PYTHON = str(ENVIRONMENT / "bin" / "python")
 def install(extras: str) -> None:
     """Does nothing if this was installed from the same lists before."""
     stamp = ENVIRONMENT / f"installed{extras}"
-    wanted = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes()
+    wanted = b"".join((ROOT / name).read_bytes() for name in (".python-version", "pyproject.toml", "constraints.txt"))
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}. With TensorFlow that is about 3 GB.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
-    pip = [
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--no-compile",
-        "--constraint",
-        "constraints.txt",
-        "--editable",
-        f".{extras}",
-    ]
-    if subprocess.call(pip, cwd=ROOT):
-        sys.exit("The installation failed; pip says why above.")
+    # TensorFlow lags behind the newest Python. uv finds, or fetches, the one that .python-version names.
+    with TemporaryDirectory() as tools:
+        venv.create(tools, with_pip=True, symlinks=True)
+        uv = f"{tools}/bin/uv"
+        for command in (
+            [f"{tools}/bin/pip", "install", "--quiet", "uv"],
+            [uv, "venv", "--quiet", "--allow-existing", ENVIRONMENT],
+            [uv, "pip", "install", "--quiet", "--python", PYTHON, "-c", "constraints.txt", "--editable", f".{extras}"],
+        ):
+            if subprocess.call(command, cwd=ROOT):
+                sys.exit("The installation failed; the reason is above.")
     stamp.write_bytes(wanted)
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("ebportal needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(ROOT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
@@ -11,8 +11,7 @@ from rest_framework.request import Request
 
 from accounts.models import User
 
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
+type View[**P] = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
 
 
 def signed_in(request: HttpRequest | Request) -> User:
@@ -21,7 +20,7 @@ def signed_in(request: HttpRequest | Request) -> User:
     return request.user
 
 
-def _only(allowed: Callable[[User], bool], refusal: str) -> Callable[[View[P]], View[P]]:
+def _only[**P](allowed: Callable[[User], bool], refusal: str) -> Callable[[View[P]], View[P]]:
     def decorate(view: View[P]) -> View[P]:
         @wraps(view)
         def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponseBase:
@@ -48,9 +47,9 @@ class IsAdmin(BasePermission):
         return isinstance(request.user, User) and request.user.is_admin
 
 
-def curators_only(view: View[P]) -> View[P]:
+def curators_only[**P](view: View[P]) -> View[P]:
     return _only(lambda user: user.is_curator, IsCurator.message)(view)
 
 
-def admins_only(view: View[P]) -> View[P]:
+def admins_only[**P](view: View[P]) -> View[P]:
     return _only(lambda user: user.is_admin, IsAdmin.message)(view)

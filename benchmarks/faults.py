@@ -153,7 +153,7 @@ class Activities:
             try:
                 made = self.contributor.call("POST", "submissions/", data=fields, files={"file": ("one.csv", data)})
                 self.acknowledged[made["id"]] = data
-            except (AssertionError, requests.RequestException):
+            except AssertionError, requests.RequestException:
                 self.refused += 1
 
 

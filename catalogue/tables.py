@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from xml.sax.saxutils import escape, quoteattr
 
 from lightcurves.manifest import text_cell
 
-Item = TypeVar("Item")
 Record = Mapping[str, Any]
 Version = Literal["1.1", "1.4"]
 
@@ -28,7 +27,7 @@ class Column:
     unit: str = ""
 
 
-def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def chunks[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk

@@ -66,7 +66,7 @@ class Panel:
         return {"active": self.score(self.active), "candidate": self.score(self.candidate)} if self.stars else None
 
 
-def convene(examples: Iterable["Example"], active: "Model", candidate: "Model", pause: Callable[[], None]) -> Panel:
+def convene(examples: Iterable[Example], active: Model, candidate: Model, pause: Callable[[], None]) -> Panel:
     """Ask both models about each star, as the portal would: all its bands together. `pause` is called between batches.
 
     A curve that no model would answer for, such as one with an eclipse missing, says nothing of either.

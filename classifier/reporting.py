@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def write(
-    version: ModelVersion, model: "Model", stars: Iterable["Example"], title: str, progress: Callable[[], None]
+    version: ModelVersion, model: Model, stars: Iterable[Example], title: str, progress: Callable[[], None]
 ) -> None:
     """Put the report in the file store. The caller saves the row that names it."""
     from classifier.networks.reports.evaluation import evaluate

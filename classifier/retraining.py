@@ -45,7 +45,7 @@ def train_waiting(source: Source) -> bool:
             _perform(run, source)
         except Stopped:
             _end(run, RunStatus.CANCELLED, CANCELLED)  # writes nothing if the run is another's by now
-        except (OperationalError, InterfaceError):
+        except OperationalError, InterfaceError:
             raise  # the run is handed back, to start again when the database is there
         except (ModelError, snapshots.DamagedSnapshot, OSError) as error:
             log.error("Run %s failed: %s", run.pk, error)

@@ -1,5 +1,5 @@
 # One image for every process. Build from the repository's root.
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 ARG EXTRAS=s3
 RUN --mount=type=bind,target=/source \

@@ -5,4 +5,4 @@ from django.http import HttpRequest
 
 
 def site(request: HttpRequest) -> dict[str, bool]:
-    return {"demo": settings.DEMO, "mail_is_printed": "console" in settings.EMAIL_BACKEND}
+    return {"demo": settings.DEMO, "mail_is_printed": "console" in settings.MAILERS["default"]["BACKEND"]}

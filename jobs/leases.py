@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
@@ -15,15 +15,13 @@ from django.utils import timezone
 from jobs.background import repeating
 from jobs.models import Leased
 
-Row = TypeVar("Row", bound=Leased)
-
 LEASE = timedelta(seconds=40)
 MAX_ATTEMPTS = 3
 RELEASED: dict[str, Any] = {"lease": None, "leased_until": None, "attempts": 0}
 OUTAGES = (OperationalError, InterfaceError, OSError)  # faults of the database or the disk, and not of the row
 
 
-def claim(waiting: QuerySet[Row], *, limit: int = 1) -> list[Row]:
+def claim[Row: Leased](waiting: QuerySet[Row], *, limit: int = 1) -> list[Row]:
     """Lease the first free rows of `waiting`, in its order, and count the attempt.
 
     A row whose worker died is claimed alone, so that if it kills this one too, no other row shares the blame.
@@ -45,7 +43,7 @@ def exhausted(row: Leased) -> bool:
     return row.attempts > MAX_ATTEMPTS
 
 
-def held(*rows: Row) -> QuerySet[Row]:
+def held[Row: Leased](*rows: Row) -> QuerySet[Row]:
     """Those rows of one claim that are still ours. Write through this: others may have been withdrawn or retaken."""
     return type(rows[0])._base_manager.filter(pk__in=[row.pk for row in rows], lease=rows[0].lease)
 

@@ -31,7 +31,7 @@ class Band:
     segments: Segments | None
 
     @staticmethod
-    def of(curve: LightCurve) -> "Band":
+    def of(curve: LightCurve) -> Band:
         return Band(curve, *curve.flux(), segments_of(curve))
 
     def for_search(self, middle: float) -> Series:

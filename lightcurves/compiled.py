@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar, cast
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+from typing import Any, cast
 
 
-def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def compiled[**Arguments, Result](function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """The result is a Python function, so one compiled loop cannot call another.
 
     Write plain loops over arrays that the caller made: each NumPy function or slice assignment in one adds up to

@@ -69,7 +69,7 @@ class LightCurve:
         level = abs(float(np.median(total))) or 1.0
         return total / level, None if self.error is None else self.error / level
 
-    def fold(self, period: float | None = None, epoch: float | None = None) -> "Folded":
+    def fold(self, period: float | None = None, epoch: float | None = None) -> Folded:
         """Fold on `period` (days), polished, or on the period that a search finds. `analyse` tells more."""
         from lightcurves.analysis import analyse
 
@@ -78,20 +78,20 @@ class LightCurve:
             raise LightCurveError(" ".join(notice.message for notice in analysis.warnings_of(0)))
         return analysis.folds[0]
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the points as they were read, bright upwards, on `ax` or on a new Matplotlib figure."""
         from lightcurves.raw_plot import plot
 
         return plot(self, ax)
 
-    def to_table(self) -> "Table":
+    def to_table(self) -> Table:
         """The points as an Astropy table, with everything else in its `meta`."""
         from lightcurves.tables import to_table
 
         return to_table(self)
 
     @staticmethod
-    def from_table(table: "Table", **options: str | None) -> "LightCurve":
+    def from_table(table: Table, **options: str | None) -> LightCurve:
         """The curve in an Astropy table, a time series or a Lightkurve object. The options are those of `read`."""
         from lightcurves.tables import from_table
 

@@ -1,13 +1,10 @@
 """When a binary's eclipses happen."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from lightcurves.curve import FloatArray
-
-Phase = TypeVar("Phase", float, FloatArray)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +25,6 @@ def wrapped(cycles: FloatArray) -> FloatArray:
     return phase
 
 
-def centred(cycles: Phase) -> Phase:
+def centred[Phase: (float, FloatArray)](cycles: Phase) -> Phase:
     """The signed distance to the nearest whole cycle, from -0.5 to 0.5."""
     return (cycles + 0.5) % 1 - 0.5

@@ -44,7 +44,7 @@ class Folded:
         depths = f"{self.quality.primary_depth:.3g} and {self.quality.secondary_depth:.3g}"
         return f"<Folded: {len(self.flux)} points{band}{period}, with depths of {depths}>"
 
-    def swapped(self) -> "Folded":
+    def swapped(self) -> Folded:
         """The same curve with the other minimum at phase 0."""
         phase = wrapped(self.phase - self.other_minimum)
         order = np.argsort(phase, kind="stable")
@@ -71,7 +71,7 @@ class Folded:
             display_shift=(self.display_shift + self.other_minimum) % 1,
         )
 
-    def to_table(self) -> "Table":
+    def to_table(self) -> Table:
         """Phase by the star's ephemeris, flux and any error, as an Astropy table."""
         from astropy.table import Table
 
@@ -80,7 +80,7 @@ class Folded:
         table = Table({name: column for name, column in columns.items() if column is not None}, meta=meta)
         return table[np.argsort(table["phase"], kind="stable")]
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the curve from phase 0.25 to 1.25 with Matplotlib."""
         from matplotlib import pyplot
 

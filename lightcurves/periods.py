@@ -35,7 +35,7 @@ class Search:
     warnings: tuple[Notice, ...] = ()
     best: Trial | None = field(default=None, repr=False)  # how well the curve repeats
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the periodogram with Matplotlib, and mark the period. The highest peak is usually at half of it."""
         from matplotlib import pyplot
 

@@ -32,7 +32,7 @@ class Series:
     def flux(self) -> FloatArray:
         return 1 + self.amplitude * self.signal
 
-    def less(self, model: FloatArray) -> "Series":
+    def less(self, model: FloatArray) -> Series:
         return _standardised(self.time, self.flux - self.amplitude * model, self.weight, self.cadence)
 
     @property
@@ -41,7 +41,7 @@ class Series:
         gaps = np.diff(self.time)
         return bool(np.count_nonzero(gaps > 0.25) < 0.3 * gaps[gaps < 0.05].sum() - 0.3)
 
-    def flattened(self) -> "Series":
+    def flattened(self) -> Series:
         """Without whatever changes more slowly than an eclipse from space, or over a month from the ground."""
         if self.unbroken:
             from scipy.ndimage import median_filter

@@ -47,7 +47,7 @@ class Quality:
         clear = self.secondary_seen and self.secondary_depth > 5 * self.secondary_depth_error
         return differ and clear and abs(self.secondary_phase - 0.5) < 0.03
 
-    def warned(self, code: str, message: str, *, usable: bool = True) -> "Quality":
+    def warned(self, code: str, message: str, *, usable: bool = True) -> Quality:
         return replace(self, usable=self.usable and usable, warnings=(*self.warnings, Notice(code, message)))
 
 

@@ -149,7 +149,7 @@ class Surface:
     neck: float  # x of the inner Lagrange point
 
     @classmethod
-    def of(cls, q: float, *, filling: float = 1.0, fillout: float | None = None, tiles: int = 500) -> "Surface":
+    def of(cls, q: float, *, filling: float = 1.0, fillout: float | None = None, tiles: int = 500) -> Surface:
         inner, outer = critical_potentials(q)
         if fillout is None:
             pole = min(filling, 1.0) * _polar_radius(inner, q)

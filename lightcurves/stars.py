@@ -46,7 +46,7 @@ class Star:
     """The files of one star, read, joined and analysed."""
 
     name: str
-    analysis: "Analysis"
+    analysis: Analysis
     files: tuple[tuple[str, ...], ...]  # for each of the analysis's curves, the files that it came from
     fields: Mapping[str, str]  # manifest fields; of several rows, the first that has each
     morphology: str | None = None

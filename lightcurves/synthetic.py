@@ -27,10 +27,10 @@ class Synthetic:
     period: float  # days
     epoch: float  # a time of the deeper minimum
     morphology: str  # C, SD, D, or OTHER for an impostor
-    system: "System | None" = None  # the true parameters of a binary
+    system: System | None = None  # the true parameters of a binary
 
 
-def _model(system: "System", band: str) -> tuple[FloatArray, FloatArray]:
+def _model(system: System, band: str) -> tuple[FloatArray, FloatArray]:
     """Phases, densest in the eclipses, and the flux at each."""
     from lightcurves import roche
 

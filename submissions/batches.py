@@ -18,14 +18,14 @@ from submissions.intake import check_room
 from submissions.models import Batch
 
 
-def one_file(sent: "MultiValueDict[str, UploadedFile[bytes]]") -> "UploadedFile[bytes]":
+def one_file(sent: MultiValueDict[str, UploadedFile[bytes]]) -> UploadedFile[bytes]:
     files = sent.getlist("file")
     if len(files) != 1:
         raise ValidationError({"file": "Send one file: a zip of manifest.csv and the files that it names."})
     return files[0]
 
 
-def send_batch(file: "File[Any]", *, by: User) -> Batch:
+def send_batch(file: File[Any], *, by: User) -> Batch:
     """Store a zip with a manifest, and have it unpacked. An unsafe or oversized one is refused at once."""
     try:
         Archive(file)
@@ -35,7 +35,7 @@ def send_batch(file: "File[Any]", *, by: User) -> Batch:
     return _keep(batch, batch.file, file)
 
 
-def resend_batch(earlier: Batch, file: "File[Any]", *, by: User) -> Batch:
+def resend_batch(earlier: Batch, file: File[Any], *, by: User) -> Batch:
     """Send a mended manifest for the files of an earlier batch, or a whole new zip."""
     if earlier.contributor_id != by.pk:
         raise PermissionDenied("Only its contributor may send a batch again.")
@@ -45,7 +45,7 @@ def resend_batch(earlier: Batch, file: "File[Any]", *, by: User) -> Batch:
     return _keep(batch, batch.manifest, file)
 
 
-def _keep(batch: Batch, field: FieldFile, file: "File[Any]") -> Batch:
+def _keep(batch: Batch, field: FieldFile, file: File[Any]) -> Batch:
     check_room(batch.contributor, batch.size)
     file.seek(0)
     field.save(batch.name, file)

@@ -73,7 +73,7 @@ class YesOrNoField(forms.NullBooleanField):
         return YES_OR_NO.get(text)
 
 
-def _field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
+def _field(field: models.Field[Any, Any], **options: Any) -> forms.Field | None:
     if field.name in ("ra", "dec"):
         return field.formfield(form_class=forms.CharField, **options)
     if field.choices:

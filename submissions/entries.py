@@ -111,7 +111,7 @@ def _form_of(given: frozenset[str]) -> Any:
     return modelform_factory(Submission, ClaimForm, fields=[name for name in CLAIM_FIELDS if name in needed])
 
 
-def _member(archive: Archive, name: str) -> "ContentFile[bytes]":
+def _member(archive: Archive, name: str) -> ContentFile[bytes]:
     if not name:
         raise ValidationError("The row names no file.")
     return ContentFile(archive.read(archive.find(name)), name=posixpath.basename(name))

@@ -28,7 +28,7 @@ LARGE_BYTES = 500_000  # about a second's work at worst; anything larger has a w
 PICTURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 
 
-def store(file: "File[Any]", *, options: Mapping[str, str] | None = None, solution: bool = False) -> Upload:
+def store(file: File[Any], *, options: Mapping[str, str] | None = None, solution: bool = False) -> Upload:
     """Write a file to the store, byte for byte. `options` are the fields of `lightcurves.ReadOptions`."""
     name = PurePath(file.name or "upload").name[-255:]
     if file.size > MAX_BYTES:
@@ -51,7 +51,7 @@ def store(file: "File[Any]", *, options: Mapping[str, str] | None = None, soluti
 
 
 @contextmanager
-def stored(files: "Sequence[File[Any]]", solutions: "Sequence[File[Any]]", said: QueryDict) -> Iterator[list[Upload]]:
+def stored(files: Sequence[File[Any]], solutions: Sequence[File[Any]], said: QueryDict) -> Iterator[list[Upload]]:
     """Store a request's files, each with the reading options `said` of it. If the block fails, they are removed."""
     uploads: list[Upload] = []
     try:

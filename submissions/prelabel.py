@@ -65,7 +65,7 @@ def _answers(model: Model, rows: list[Submission]) -> dict[int, dict[int, Answer
     if pictures and "image" in model.networks:
         seen = model.predict_pictures([np.asarray(Image.open(io.BytesIO(c.image)).convert("L")) for c in pictures])
         reasons = ([Notice(**each) for each in curve.summary.get("doubts", ())] for curve in pictures)
-        given += map(doubted, seen, reasons)
+        given += map(doubted, seen, reasons, strict=False)
     answers: dict[int, dict[int, Answer]] = {row.pk: {} for row in rows}
     for curve, answer in zip(folded + pictures, given, strict=False):
         answers[curve.submission_id][curve.index] = answer

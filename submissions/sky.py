@@ -1,15 +1,12 @@
 """Finding rows by position. All angles are in degrees."""
 
 import math
-from typing import TypeVar
 
 from django.db.models import F, Model, Q, QuerySet
 from django.db.models.functions import Cos, Power, Radians, Sin
 
-Row = TypeVar("Row", bound=Model)
 
-
-def cone(rows: QuerySet[Row], ra: float, dec: float, radius: float) -> QuerySet[Row]:
+def cone[Row: Model](rows: QuerySet[Row], ra: float, dec: float, radius: float) -> QuerySet[Row]:
     """The rows, which have `ra` and `dec`, within `radius`. Each gets `haversine`, which grows with its distance."""
     haversine = Power(Sin(Radians(F("dec") - dec) / 2), 2) + math.cos(math.radians(dec)) * Cos(Radians("dec")) * Power(
         Sin(Radians(F("ra") - ra) / 2), 2

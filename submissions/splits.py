@@ -1,7 +1,7 @@
 """Which stars may judge a model. A star moves from `test` to `train`, and never back."""
 
 import random
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from django.db.models import Q, QuerySet
 
@@ -12,8 +12,6 @@ from submissions.sky import box, separation
 TWIN_RADIUS = 30 / 3600  # degrees
 PERIOD_TOLERANCE = 0.01
 TEST_SHARE = 0.3
-
-Placed = TypeVar("Placed", Star, SeenStar)
 
 
 class Entry(Protocol):
@@ -37,7 +35,7 @@ def are_twins(one: Entry, other: Entry) -> bool:
     return separation(one.ra, one.dec, other.ra, other.dec) <= TWIN_RADIUS and periods_agree(one.period, other.period)
 
 
-def twins(entry: Entry, among: QuerySet[Placed]) -> list[Placed]:
+def twins[Placed: (Star, SeenStar)](entry: Entry, among: QuerySet[Placed]) -> list[Placed]:
     if entry.ra is None or entry.dec is None:
         return []
     return [other for other in among.filter(box(entry.ra, entry.dec, TWIN_RADIUS)) if are_twins(entry, other)]

@@ -67,7 +67,7 @@ def first_rows(upload: Upload) -> str:
     return ""
 
 
-def start_trial(files: "Sequence[File[Any]]", said: QueryDict) -> Submission:
+def start_trial(files: Sequence[File[Any]], said: QueryDict) -> Submission:
     """Have some files classified, or what `said` holds as `pasted` text or names as an `example`."""
     trial = Submission(trial_key=uuid.uuid4(), **EphemerisForm(said).checked())
     if name := said.get("example"):

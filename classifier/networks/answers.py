@@ -44,7 +44,7 @@ class Answer:
         return {name: getattr(self, name) for name in self.__slots__} | lists
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Answer":
+    def from_json(cls, data: dict[str, Any]) -> Answer:
         tuples: dict[str, Any] = {
             "warnings": tuple(Notice(**notice) for notice in data["warnings"]),
             "importance": tuple(data["importance"]),

@@ -29,7 +29,7 @@ class Binned:
     minima_alike: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, folds: Sequence[Folded]) -> "Binned":
+    def of(cls, folds: Sequence[Folded]) -> Binned:
         total, count = np.zeros((2, len(folds), BINS), np.float32)
         for row, fold in enumerate(folds):
             bins = (fold.phase * BINS + 0.5).astype(np.intp) % BINS
@@ -46,25 +46,25 @@ class Binned:
         )
 
     @classmethod
-    def joined(cls, parts: Sequence["Binned"]) -> "Binned":
+    def joined(cls, parts: Sequence[Binned]) -> Binned:
         return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
     def __len__(self) -> int:
         return len(self.flux)
 
-    def __getitem__(self, rows: slice | NDArray[Any]) -> "Binned":
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Binned:
         return Binned(*(getattr(self, each.name)[rows] for each in fields(self)))
 
-    def put(self, rows: NDArray[Any], curves: "Binned") -> None:
+    def put(self, rows: NDArray[Any], curves: Binned) -> None:
         for each in fields(self):
             getattr(self, each.name)[rows] = getattr(curves, each.name)
 
-    def reordered(self, bins: NDArray[np.intp]) -> "Binned":
+    def reordered(self, bins: NDArray[np.intp]) -> Binned:
         """Each curve with the given bins, counted round the cycle, in place of its own."""
         flat = bins % BINS + BINS * np.arange(len(self))[:, None]
         return replace(self, flux=self.flux.take(flat), count=self.count.take(flat))
 
-    def swapped(self) -> "Binned":
+    def swapped(self) -> Binned:
         """With the other minimum at phase 0."""
         turned = self.reordered(np.arange(BINS) + np.rint(self.other_minimum * BINS).astype(np.intp)[:, None])
         return replace(turned, other_minimum=1 - self.other_minimum)

@@ -35,14 +35,14 @@ class Correction:
     bias: Weights
 
     @classmethod
-    def fit(cls, logits: Logits, labels: NDArray[np.int64], shares: Weights, *, mixing: bool = False) -> "Correction":
+    def fit(cls, logits: Logits, labels: NDArray[np.int64], shares: Weights, *, mixing: bool = False) -> Correction:
         """A temperature and a bias for each class; with `mixing`, also a trade of one class for another."""
         from scipy.optimize import minimize
 
         size, weights = logits.shape[1], _as_counts(shares)
         centring = np.eye(size) - 1 / size
 
-        def of(free: Weights) -> "Correction":
+        def of(free: Weights) -> Correction:
             trade = free[1 + size :].reshape(size, size) if mixing else 0
             return cls(centring @ (np.exp(free[0]) * np.eye(size) + trade), free[1 : 1 + size])
 

@@ -25,7 +25,7 @@ class Example:
     source: str = ""  # the survey or contributor
 
 
-def examples_of(star: "Star") -> Iterator[Example]:
+def examples_of(star: Star) -> Iterator[Example]:
     """A labelled star's bands, which together weigh one. A label without evidence counts as a catalogue's."""
     folds = [fold for fold in star.analysis.folds if fold]
     if star.morphology:

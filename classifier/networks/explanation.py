@@ -41,7 +41,7 @@ class Confirmed:
     signatures: Floats = field(default_factory=lambda: np.zeros((0, SAMPLES + 2), np.float32))
 
     @classmethod
-    def load(cls, path: Path) -> "Confirmed":
+    def load(cls, path: Path) -> Confirmed:
         with np.load(path) as arrays:
             periods = [period or None for period in arrays["periods"].tolist()]
             stars = zip(arrays["names"].tolist(), arrays["classes"].tolist(), periods, strict=True)
@@ -56,7 +56,7 @@ class Confirmed:
             signatures=self.signatures,
         )
 
-    def adding(self, examples: Sequence[Example]) -> "Confirmed":
+    def adding(self, examples: Sequence[Example]) -> Confirmed:
         """One curve for each star; a newer label replaces an older."""
         new = {each.star: each for each in examples if each.evidence == "modelled" and each.morphology != OTHER}
         old = [row for row, star in enumerate(self.stars) if star[0] not in new]

@@ -32,7 +32,7 @@ class Lessons:
     near_contact: NDArray[np.bool_]  # known of synthetic stars alone
 
     @classmethod
-    def of(cls, examples: Sequence[Example], seed: int) -> "Lessons":
+    def of(cls, examples: Sequence[Example], seed: int) -> Lessons:
         return cls(
             Binned.of([each.fold for each in examples]),
             np.array([LABELS.index(each.morphology) for each in examples], np.int64),
@@ -45,7 +45,7 @@ class Lessons:
     def __len__(self) -> int:
         return len(self.label)
 
-    def __getitem__(self, rows: NDArray[Any]) -> "Lessons":
+    def __getitem__(self, rows: NDArray[Any]) -> Lessons:
         return Lessons(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     @property
@@ -68,7 +68,7 @@ class Lessons:
         return [kind for kind in EVIDENCE if len(set(cell[self.classed_by(kind)])) == 2 * len(CLASSES)]
 
 
-def _stars(examples: Sequence["Example | Pictured"]) -> NDArray[np.int64]:
+def _stars(examples: Sequence[Example | Pictured]) -> NDArray[np.int64]:
     """A number for each example, shared by those that have one name or lie within 30 arcseconds."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -85,7 +85,7 @@ def _stars(examples: Sequence["Example | Pictured"]) -> NDArray[np.int64]:
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
-def parts_of(examples: Sequence["Example | Pictured"], seed: int) -> NDArray[np.int64]:
+def parts_of(examples: Sequence[Example | Pictured], seed: int) -> NDArray[np.int64]:
     """Deal the stars of each class and evidence round the parts, in an order that their names and the seed fix."""
     stars, parts = _stars(examples), dict[int, int]()
 

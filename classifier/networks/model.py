@@ -39,7 +39,7 @@ class Model:
     confirmed: Confirmed = field(default_factory=Confirmed)
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str]) -> "Model":
+    def load(cls, folder: str | os.PathLike[str]) -> Model:
         folder = Path(folder)
         description, networks = describe(folder), {}
         try:

@@ -27,7 +27,7 @@ class Split:
     validation: Sequence[Pictured]
 
     @classmethod
-    def of(cls, training: Sequence[Pictured], validation: Sequence[Pictured], seed: int) -> "Split":
+    def of(cls, training: Sequence[Pictured], validation: Sequence[Pictured], seed: int) -> Split:
         """By the strongest evidence that has enough. Without a validation set, a quarter of the stars form one."""
         everything = [*training, *validation]
         if training and not validation:

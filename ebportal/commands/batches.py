@@ -37,7 +37,7 @@ def import_batch(source: Path, name: str | None, report: Path | None, wait: bool
             _tell(batch, user, report)
 
 
-def _sender(name: str | None) -> "User":
+def _sender(name: str | None) -> User:
     from accounts.models import Role, User
 
     active = User.objects.filter(is_active=True)
@@ -48,7 +48,7 @@ def _sender(name: str | None) -> "User":
     return found[0]
 
 
-def _send(source: Path, user: "User") -> "Batch":
+def _send(source: Path, user: User) -> Batch:
     from django.core.files import File
 
     from submissions.batches import send_batch
@@ -64,7 +64,7 @@ def _send(source: Path, user: "User") -> "Batch":
         return send_batch(File(packed, f"{manifest.resolve().parent.name}.zip"), by=user)
 
 
-def _follow(batch: "Batch") -> None:
+def _follow(batch: Batch) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -85,7 +85,7 @@ def _follow(batch: "Batch") -> None:
             sleep(0.5)
 
 
-def _tell(batch: "Batch", user: "User", report: Path | None) -> None:
+def _tell(batch: Batch, user: User, report: Path | None) -> None:
     from submissions.batch_report import count_rows, described_rows, message, report_lines
     from submissions.resending import STUCK
 

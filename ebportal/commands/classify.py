@@ -59,7 +59,7 @@ def classify(
     report.finish()
 
 
-def _picture(traced: Traced, model: "Model", report: Report) -> None:
+def _picture(traced: Traced, model: Model, report: Report) -> None:
     from classifier.networks.answers import doubted
     from classifier.networks.folder import ModelError
     from lightcurves.stars import Failure
@@ -73,7 +73,7 @@ def _picture(traced: Traced, model: "Model", report: Report) -> None:
         report.picture(line | keys | {"warnings": line["warnings"] + keys["warnings"]})
 
 
-def _load(folder: Path | None) -> "Model":
+def _load(folder: Path | None) -> Model:
     from classifier.networks.folder import SHIPPED
     from classifier.networks.model import Model
 
@@ -83,7 +83,7 @@ def _load(folder: Path | None) -> "Model":
         raise click.ClickException(f"{folder or SHIPPED} holds no model that can be loaded: {error}") from error
 
 
-def _batches(results: "Iterable[Star | Traced | Failure]") -> "Iterator[list[Star | Traced | Failure]]":
+def _batches(results: Iterable[Star | Traced | Failure]) -> Iterator[list[Star | Traced | Failure]]:
     from lightcurves.stars import Star
 
     batch: list[Star | Traced | Failure] = []
@@ -97,7 +97,7 @@ def _batches(results: "Iterable[Star | Traced | Failure]") -> "Iterator[list[Sta
     yield batch
 
 
-def _additions(answers: "Sequence[Answer | None]") -> list[dict[str, Any]]:
+def _additions(answers: Sequence[Answer | None]) -> list[dict[str, Any]]:
     """The keys that `classify` adds for each band of one star."""
     from classifier.networks.answers import combine
 
@@ -106,7 +106,7 @@ def _additions(answers: "Sequence[Answer | None]") -> list[dict[str, Any]]:
     return [_keys(answer) | {"combined": combined} for answer in answers]
 
 
-def _keys(answer: "Answer | None") -> dict[str, Any]:
+def _keys(answer: Answer | None) -> dict[str, Any]:
     if answer is None:
         unknown = dict.fromkeys(("morphology", "probabilities", "eclipsing"))
         lists = "advice", "similar", "importance", "warnings"

@@ -54,7 +54,7 @@ def evaluate(*, model: Path | None, predictions: Path | None, out: Path, as_json
     click.echo(f"Wrote {out / 'report.html'}, with metrics.json and answers.csv beside it.")
 
 
-def _of_model(folder: Path | None, data: Labelled, bars: Bars) -> "Report":
+def _of_model(folder: Path | None, data: Labelled, bars: Bars) -> Report:
     if data.manifest and zipfile.is_zipfile(data.manifest):
         raise click.ClickException(f"{data.manifest} is a zip. To score a model, unpack it and name its manifest.csv.")
     if not (entries := data.entries("validation", "test")):
@@ -76,7 +76,7 @@ def _of_model(folder: Path | None, data: Labelled, bars: Bars) -> "Report":
     return report
 
 
-def _of_predictions(predictions: Path, data: Labelled) -> "Report":
+def _of_predictions(predictions: Path, data: Labelled) -> Report:
     from classifier.networks.reports.predictions import score_predictions
     from lightcurves.manifest import read_rows
     from lightcurves.readers import load

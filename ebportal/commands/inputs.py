@@ -52,7 +52,7 @@ def light_curve_parameters(command: Command) -> Command:
 
 def entries(
     *, files: tuple[str, ...], manifest: Path | None, join: bool, period: str | None, epoch: str | None, **told: Any
-) -> "list[Entry]":
+) -> list[Entry]:
     """The files that the command line names, grouped by star."""
     from lightcurves import ReadError, ReadOptions
     from lightcurves.stars import Source, read_manifest
@@ -79,7 +79,7 @@ def entries(
     return filled
 
 
-def tracked(todo: "list[Entry]", description: str) -> "Iterator[Entry]":
+def tracked(todo: list[Entry], description: str) -> Iterator[Entry]:
     """Each star in turn, under a progress bar on standard error."""
     import sys
 

@@ -88,7 +88,7 @@ class Labelled:
         if self.folders and self.split:
             raise click.UsageError("--split is for a manifest. The folders' own names say what each is for.")
 
-    def entries(self, *folders: str) -> "list[Entry]":
+    def entries(self, *folders: str) -> list[Entry]:
         """The manifest's labelled rows, or the pictures of the named splits."""
         from lightcurves.stars import read_manifest
 
@@ -107,7 +107,7 @@ class Labelled:
             )
         ]
 
-    def curves(self, entry: "Entry") -> "Iterator[Example]":
+    def curves(self, entry: Entry) -> Iterator[Example]:
         from classifier.networks.examples import examples_of
         from lightcurves.stars import Failure, analyse_all
 
@@ -117,7 +117,7 @@ class Labelled:
                 self._leave(str(result.error) if isinstance(result, Failure) else f"{result.name} could not be folded.")
             yield from found
 
-    def cases(self, entry: "Entry") -> "Iterator[Example | Pictured]":
+    def cases(self, entry: Entry) -> Iterator[Example | Pictured]:
         """Its curves; where it has only pictures, those."""
         from classifier.networks.picture_sets import pictured
         from lightcurves.notices import LightCurveError
@@ -132,7 +132,7 @@ class Labelled:
             except LightCurveError as error:
                 self._leave(str(error))
 
-    def pictures(self, seed: int, bars: "Bars") -> "Split":
+    def pictures(self, seed: int, bars: Bars) -> Split:
         """What the image network alone learns from, and what validates it."""
         from classifier.networks.picture_sets import as_pictured
 
@@ -154,7 +154,7 @@ class Labelled:
 class Bars:
     show: Callable[[str, int, int], None]  # the task, how much of it is done, and of how much
 
-    def over(self, entries: "Sequence[Entry]", task: str) -> "Iterator[Entry]":
+    def over(self, entries: Sequence[Entry], task: str) -> Iterator[Entry]:
         for done, entry in enumerate(entries, 1):
             yield entry
             self.show(task, done, len(entries))

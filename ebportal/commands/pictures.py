@@ -13,8 +13,8 @@ SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 @dataclass(frozen=True, slots=True)
 class Traced:
-    source: "Source"
-    picture: "Picture"
+    source: Source
+    picture: Picture
 
     def line(self) -> dict[str, Any]:
         """The keys that every curve has. A picture tells little of them."""
@@ -30,7 +30,7 @@ class Traced:
         }
 
 
-def is_picture(source: "Source") -> bool:
+def is_picture(source: Source) -> bool:
     """By its first bytes. A pipe is none, since to look into it would use those up."""
     try:
         if source.fault or not source.path.is_file():
@@ -41,7 +41,7 @@ def is_picture(source: "Source") -> bool:
         return False  # The reader of tables will say why.
 
 
-def curves_or_pictures(entry: "Entry") -> "Iterator[Star | Traced | Failure]":
+def curves_or_pictures(entry: Entry) -> Iterator[Star | Traced | Failure]:
     from lightcurves.notices import LightCurveError
     from lightcurves.readers import load
     from lightcurves.stars import Failure, analyse_all

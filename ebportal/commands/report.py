@@ -35,7 +35,7 @@ class Report:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a star's name must not end the run in an ASCII locale
 
-    def failure(self, failure: "Failure") -> None:
+    def failure(self, failure: Failure) -> None:
         from lightcurves import Question
 
         self.failed = True
@@ -49,7 +49,7 @@ class Report:
         else:
             print(CONTROLS.sub("?", f"Error: {failure.error}{hint}"), file=sys.stderr)
 
-    def star(self, star: "Star", additions: Sequence[Mapping[str, Any]] = ()) -> None:
+    def star(self, star: Star, additions: Sequence[Mapping[str, Any]] = ()) -> None:
         """Print each band of a star. `additions` are further keys for each; their warnings join the others."""
         from lightcurves.summary import summarise
 
@@ -76,7 +76,7 @@ class Report:
         """End with status 1 if any file failed."""
         click.get_current_context().exit(int(self.failed))
 
-    def _write(self, star: "Star", i: int, folder: Path) -> list[str]:
+    def _write(self, star: Star, i: int, folder: Path) -> list[str]:
         from lightcurves.export import write
 
         curve, fold = star.analysis.curves[i], star.analysis.folds[i]
@@ -115,7 +115,7 @@ def _for_people(line: Mapping[str, Any], *facts: tuple[str, str]) -> str:
     return "\n".join([CONTROLS.sub("?", title), *rows, ""])
 
 
-def _reading(star: "Star", i: int) -> Iterator[tuple[str, str]]:
+def _reading(star: Star, i: int) -> Iterator[tuple[str, str]]:
     curve = star.analysis.curves[i]
     yield "Read", f"{len(curve):,} points of {curve.kind} against {curve.axis}, as {curve.format}"
     others = f"; it also has {', '.join(curve.alternatives[:6])}" if curve.alternatives else ""
@@ -129,7 +129,7 @@ def _reading(star: "Star", i: int) -> Iterator[tuple[str, str]]:
         yield "Time", f"{curve.time[-1] - curve.time[0]:,.2f} d from {start}"
 
 
-def _orbit(star: "Star", i: int) -> Iterator[tuple[str, str]]:
+def _orbit(star: Star, i: int) -> Iterator[tuple[str, str]]:
     analysis, fold = star.analysis, star.analysis.folds[i]
     if ephemeris := analysis.ephemeris:
         origin = "found by search" if analysis.given_period is None else f"given as {analysis.given_period}"

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 
 from ebportal import data_folder
 from ebportal.settings.environment import DATA_FOLDER, PORTAL_URL, env
@@ -11,14 +11,12 @@ SECRET_KEY = env.str("EBPORTAL_SECRET_KEY", "") or data_folder.secret_key(DATA_F
 DEBUG = env.bool("EBPORTAL_DEBUG", False)
 ALLOWED_HOSTS = [urlsplit(PORTAL_URL).hostname, "127.0.0.1", "localhost"]
 CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
 }
 
 UPLOADS_AN_HOUR = env.int("EBPORTAL_UPLOADS_AN_HOUR", 10_000)  # for one account

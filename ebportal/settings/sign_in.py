@@ -26,6 +26,15 @@ if env.str("ORCID_CLIENT_ID", ""):
     SOCIALACCOUNT_EMAIL_VERIFICATION = "optional"  # ORCID vouches for the person, and often withholds the address
 
 # Without a mail server, messages are printed where the portal was started.
-vars().update(env.email_url("EMAIL_URL", "consolemail://"))
-EMAIL_TIMEOUT = 10
+_mail = env.email_url("EMAIL_URL", "consolemail://")
+_server = {
+    "host": _mail["EMAIL_HOST"],
+    "port": _mail["EMAIL_PORT"],
+    "username": _mail["EMAIL_HOST_USER"],
+    "password": _mail["EMAIL_HOST_PASSWORD"],
+    "use_tls": _mail.get("EMAIL_USE_TLS"),
+    "use_ssl": _mail.get("EMAIL_USE_SSL"),
+    "timeout": 10,
+}
+MAILERS = {"default": {"BACKEND": _mail["EMAIL_BACKEND"], "OPTIONS": _server if _server["host"] else {}}}
 DEFAULT_FROM_EMAIL = env.str("EBPORTAL_MAIL_FROM", "ebportal@localhost")

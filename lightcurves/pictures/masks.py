@@ -20,7 +20,7 @@ class Pieces(NamedTuple):
     widths: Integers
 
     @classmethod
-    def of(cls, mask: Mask, *, corners: bool = True) -> "Pieces":
+    def of(cls, mask: Mask, *, corners: bool = True) -> Pieces:
         labels, _ = ndimage.label(mask, np.ones((3, 3)) if corners else None)
         sizes = [[side.stop - side.start for side in box] for box in ndimage.find_objects(labels)]
         return cls(labels, *np.array(sizes, np.int64).reshape(-1, 2).T)

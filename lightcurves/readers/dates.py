@@ -97,7 +97,7 @@ def _from_text(column: Column, order: str) -> FloatArray:
         year_first = day[:4].isdigit()
         try:
             parsed: date = parse(day, dayfirst=day_first and not year_first, yearfirst=year_first)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return np.nan
         return parsed.toordinal() + JD_OF_ORDINAL_ZERO
 

@@ -44,7 +44,7 @@ class Labels(NamedTuple):
     def where(self, test: Callable[[str], object]) -> Mask:
         return np.array([bool(test(name)) for name in self.names], dtype=bool)[self.codes]
 
-    def renamed(self, rename: Callable[[str], str]) -> "Labels":
+    def renamed(self, rename: Callable[[str], str]) -> Labels:
         """The same rows under new names; those that come to share a name become one."""
         merged = encode(map(rename, self.names))
         return Labels(merged.names, merged.codes[self.codes])

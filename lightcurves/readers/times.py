@@ -53,7 +53,7 @@ class Clock:
     offset: float | None = None
     per_day: float | None = None
 
-    def __or__(self, other: "Clock") -> "Clock":
+    def __or__(self, other: Clock) -> Clock:
         """This, with what it leaves open taken from `other`. A plain "JD" leaves the correction open."""
         system = other.system or self.system if self.system in (None, "JD") else self.system
         offset = other.offset if self.offset is None else self.offset

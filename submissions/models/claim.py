@@ -9,7 +9,7 @@ SOLUTION = (
 )
 
 
-def _measure(help_text: str, low: float, high: float) -> "models.FloatField[float | None, float | None]":
+def _measure(help_text: str, low: float, high: float) -> models.FloatField[float | None, float | None]:
     limits = [MinValueValidator(low), MaxValueValidator(high)]
     return models.FloatField(null=True, blank=True, validators=limits, help_text=help_text)
 

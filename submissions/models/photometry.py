@@ -38,7 +38,7 @@ class Upload(models.Model):
 class WithoutArrays(models.Manager["LightCurve"]):
     """The arrays may be many megabytes, so they load on first use, or all at once with `.defer(None)`."""
 
-    def get_queryset(self) -> models.QuerySet["LightCurve"]:
+    def get_queryset(self) -> models.QuerySet[LightCurve]:
         return super().get_queryset().defer("points", "fold", "image", "preview")
 
 

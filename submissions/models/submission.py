@@ -42,10 +42,10 @@ class Lane(models.IntegerChoices):
 class Contributions(models.Manager["Submission"]):
     """Leaves out trials, so that no list or count can show one by mistake."""
 
-    def get_queryset(self) -> models.QuerySet["Submission"]:
+    def get_queryset(self) -> models.QuerySet[Submission]:
         return super().get_queryset().filter(trial_key=None)
 
-    def visible_to(self, user: User) -> models.QuerySet["Submission"]:
+    def visible_to(self, user: User) -> models.QuerySet[Submission]:
         return self.all() if user.is_curator else self.filter(contributor=user)
 
 
@@ -93,7 +93,7 @@ class Submission(Claim, Queued, Leased):
     label_evidence = models.CharField(max_length=10, choices=Evidence, blank=True)
 
     objects: ClassVar[Contributions] = Contributions()
-    with_trials: ClassVar[models.Manager["Submission"]] = models.Manager()
+    with_trials: ClassVar[models.Manager[Submission]] = models.Manager()
 
     class Meta:
         indexes = [

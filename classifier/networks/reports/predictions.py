@@ -81,7 +81,7 @@ def _probabilities(row: Row, name: str) -> dict[str, float] | None:
         return None
     try:
         chances = {label: parse_number(row.cells[label.lower()]) for label in CLASSES}
-    except (KeyError, LightCurveError):
+    except KeyError, LightCurveError:
         raise LightCurveError(
             f"{name}, line {row.line}: C, SD and D must all be numbers, or all be left out."
         ) from None

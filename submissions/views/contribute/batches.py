@@ -21,7 +21,7 @@ from submissions.views.contribute.paging import chosen_status, page_of
 from submissions.withdrawal import withdraw_batch
 
 
-def _receive(request: HttpRequest, send: "Callable[[File[Any]], Batch]") -> HttpResponse:
+def _receive(request: HttpRequest, send: Callable[[File[Any]], Batch]) -> HttpResponse:
     """Through htmx, a refusal is shown beside the form, which keeps its file."""
     in_place = "HX-Request" in request.headers
     try:

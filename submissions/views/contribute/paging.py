@@ -1,18 +1,15 @@
 """Pages of a list, by the last key shown, so that a deep one is as quick as the first."""
 
-from typing import TypeVar
-
 from django.core.exceptions import BadRequest
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from submissions.models import Status
 
-Row = TypeVar("Row", bound=Model)
 PAGE = 50
 
 
-def page_of(rows: QuerySet[Row], request: HttpRequest, order: str = "-id") -> tuple[list[Row], int | None]:
+def page_of[Row: Model](rows: QuerySet[Row], request: HttpRequest, order: str = "-id") -> tuple[list[Row], int | None]:
     """The rows after the request's `after`, and the `after` of the next page if there is one."""
     key = order.removeprefix("-")
     if after := request.GET.get("after"):

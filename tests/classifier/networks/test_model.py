@@ -54,7 +54,7 @@ def test_an_epoch_has_equally_many_of_each_class_and_the_next_has_others():
 @pytest.mark.parametrize("periods", [(0.36, 2.9, 4.0), (None, None, None)])
 def test_textbook_systems_are_known_with_third_light_and_without_a_period(shipped, periods, third_light):
     systems = [replace(system, third_light=third_light) for system in (W_UMA, ALGOL, WIDE)]
-    answers = shipped.predict(list(map(observed, systems, periods)))
+    answers = shipped.predict(list(map(observed, systems, periods, strict=True)))
     assert [(answer.morphology, answer.reliable) for answer in answers] == [("C", True), ("SD", True), ("D", True)]
     assert [sum(answer.probabilities.values()) for answer in answers] == pytest.approx([1, 1, 1])
 
