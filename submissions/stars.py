@@ -77,7 +77,7 @@ def _first_split(entry: Star, submission: Submission, *, may_judge: bool) -> str
     return (submission.split or splits.draw_split(entry)) if may_judge else Split.TRAIN
 
 
-def _around(entries: Sequence[Star], among: QuerySet[splits.Placed]) -> list[splits.Placed]:
+def _around[Placed: (Star, SeenStar)](entries: Sequence[Star], among: QuerySet[Placed]) -> list[Placed]:
     boxes = [
         box(each.ra, each.dec, splits.TWIN_RADIUS) for each in entries if each.ra is not None and each.dec is not None
     ]

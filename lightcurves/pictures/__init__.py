@@ -64,7 +64,7 @@ def _read(data: bytes) -> Picture:
     order = np.argsort(x, kind="stable")
     x, height = x[order] - x.min(), (y.max() - y[order]) / np.ptp(y)
     # A binary spends more of its time near maximum than near minimum.
-    inverted = outline(x / x[-1], height).mean() < 0.42
+    inverted = bool(outline(x / x[-1], height).mean() < 0.42)
     height = 1 - height if inverted else height
     width = cycle_width(drawn, x, height)
     once = _one_cycle(x, width)
@@ -72,9 +72,7 @@ def _read(data: bytes) -> Picture:
     image = render(fold)
     if colours.shape[:2] == image.shape and np.array_equal(np.unique(colours), np.unique(image)):
         image, inverted = colours[..., 0].astype(np.uint8), False  # one of our own, which is already as it should be
-    return Picture(
-        image, len(fold.phase), round(float(x[-1] / width), 2), (UPSIDE_DOWN,) * bool(inverted), _doubts(fold)
-    )
+    return Picture(image, len(fold.phase), round(float(x[-1] / width), 2), (UPSIDE_DOWN,) * inverted, _doubts(fold))
 
 
 def _one_cycle(x: FloatArray, width: float) -> NDArray[np.bool_]:

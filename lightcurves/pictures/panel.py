@@ -32,8 +32,8 @@ def strength(ink: Colours) -> Colours:
 
 def _commonest(colours: Colours) -> Colours:
     sample = colours[::3, ::3].reshape(-1, 3)
-    keys = (sample >> 3).astype(np.int64) @ [1024, 32, 1]
-    return np.asarray(np.median(sample[keys == np.bincount(keys).argmax()], axis=0), np.int16)
+    keys = (sample >> 3).astype(np.int64) @ np.array([1024, 32, 1], np.int64)
+    return np.asarray(np.median(sample[keys == np.bincount(keys).argmax()].astype(float), axis=0), np.int16)
 
 
 def _longest(wanted: Mask) -> slice:
