@@ -103,7 +103,7 @@ class ClaimForm(forms.ModelForm[Submission]):
             if ra and dec:
                 claim["ra"], claim["dec"] = _parsed(parse_position, ra, dec)
             elif ra or dec:
-                raise ValidationError("Give both the right ascension and the declination, or neither.")
+                self.add_error("dec" if ra else "ra", "Give both the right ascension and the declination, or neither.")
         except ValidationError as error:
             self.add_error("dec" if "declination" in error.messages[0] else "ra", error)
         if claim.get("evidence") == Evidence.MODELLED and not (claim.get("reference") or self.has_solution):

@@ -86,7 +86,7 @@ def test_a_known_star_is_suggested_and_a_failure_mended_on_a_phone(
     assert_accessible(page)
 
     page.get_by_role("link", name="My submissions").click()
-    expect(page.locator("tbody .badge")).to_have_text(["failed", "accepted", "contact"])
+    expect(page.locator("tbody .badge")).to_have_text(["failed", "accepted", "contact", "contact"])
     assert_accessible(page)
     page.get_by_role("link", name="V523 Cas").first.click()
     page.get_by_role("link", name="Mend it").click()

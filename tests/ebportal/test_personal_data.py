@@ -89,4 +89,4 @@ def test_the_only_admin_cannot_leave(admin):
 def test_nobody_raises_their_own_role_or_quota(contributor):
     changes = {"credit_name": "A. Lovelace", "role": "admin", "quota_bytes": 10**15}
     shown = api(contributor).patch("/api/v1/account/", changes, format="json").data
-    assert (shown["credit_name"], shown["role"], shown["quota_bytes"]) == ("A. Lovelace", "contributor", 5 * 10**9)
+    assert (shown["credit_name"], shown["role"], shown["quota_bytes"]) == ("A. Lovelace", "contributor", 5 * 2**30)

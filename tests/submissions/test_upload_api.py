@@ -76,7 +76,10 @@ def test_fields_are_read_as_people_type_them(contributor):
     [
         ({"morphology": "EW"}, "morphology"),
         ({"period": "nan"}, "period"),
-        ({"ra": "10"}, "ra"),
+        ({"ra": "10"}, "dec"),
+        ({"dec": "10"}, "ra"),
+        ({"ra": "10", "dec": "95"}, "dec"),
+        ({"ra": "400", "dec": "5"}, "ra"),
         ({"name": "a\0b"}, "name"),
         ({"evidence": "modelled", "morphology": "C"}, "reference"),
     ],
