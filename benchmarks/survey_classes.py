@@ -1,6 +1,6 @@
 """Train each network on ASAS's automatic classes by `ebportal train`, timing it, and try it on the `dev` stars.
 
-Usage: python benchmarks/survey_classes.py CORPUS OUT   (15 CPU minutes; the two models are left in OUT)
+Usage: python benchmarks/survey_classes.py CORPUS OUT   (20 CPU minutes; the two models are left in OUT)
 """
 
 import resource
@@ -12,6 +12,8 @@ import numpy as np
 from labelled import ASAS_CLASSES, balanced, examples, table, write
 
 from classifier.networks.model import Model
+
+EPOCHS = "50"  # The L2 penalty goes on lowering the validation loss, so the paper's rule stops much later.
 
 
 def cpu_seconds(*command):
@@ -26,7 +28,7 @@ def main(corpus, out):
     queries = {"ASAS's classes": f"split == 'dev' and {ASAS_CLASSES}", "modelled stars": "evidence == 'modelled'"}
     tests, seconds = {name: examples(corpus, table(corpus, query)) for name, query in queries.items()}, {}
     for network in ("profile", "image"):
-        options = "--manifest", manifest, "--out", out / network, "--network", network
+        options = "--manifest", manifest, "--out", out / network, "--network", network, "--epochs", EPOCHS
         seconds[network] = cpu_seconds(sys.executable, "-m", "ebportal", "train", *options)
         print(f"{network}: {seconds[network]:.0f} CPU seconds, with start-up and reading")
         model = Model.load(out / network)

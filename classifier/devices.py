@@ -10,6 +10,9 @@ def gpu_wanted() -> bool:
 
 def check() -> str:
     """Name the device. A worker that was promised a GPU and finds none stops, instead of crawling unnoticed."""
+    import classifier.networks.backend  # noqa: F401  (it sets what TensorFlow reads as it loads)
+
+    # isort: split
     import tensorflow as tf
 
     gpus = tf.config.list_physical_devices("GPU")

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,8 @@ def _muted() -> Iterator[None]:
 
 # At any lower level a machine without a GPU gets an "error" from CUDA. Real failures are raised in Python.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+if platform.machine() == "x86_64":  # oneDNN is off by default on AVX2, where it halves the time of convolutions.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 logging.getLogger("tensorflow").setLevel(logging.ERROR)  # It takes each newly loaded model for wasteful retracing.
 gc.disable()  # Its million long-lived objects would be searched for garbage again and again.
 try:
