@@ -1,12 +1,12 @@
 """Cross-validate whole trainings, calibration included, on the modelled stars; or leave surveys out.
 
-Usage: python benchmarks/geometry.py CORPUS both|profile|paper|real|surveys [FOLDS_AT_ONCE]
+Usage: python benchmarks/geometry.py CORPUS profile|both|paper|real|surveys
 
-  both     the shipped recipe, with its ablations and a baseline (2 CPU hours; minutes on a GPU)
-  profile  the same without the image network (13 CPU minutes)
-  paper    the paper's CNN on the modelled labels alone
-  real     the profile network without synthetic stars (5 CPU minutes)
-  surveys  the profile network trained on ASAS alone, and tried on the other surveys (5 CPU minutes)
+  profile  the shipped recipe's profile network, with its ablations and a baseline (13 CPU minutes)
+  both     the same with the image network, stopped at 5 epochs (17 minutes)
+  paper    the paper's CNN on the modelled labels alone, stopped at 60 epochs (6 minutes)
+  real     the profile network without synthetic stars (5 minutes)
+  surveys  trained on ASAS alone, and tried on the other surveys (5 minutes)
 """
 
 import sys
@@ -14,7 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
 from labelled import TRAIN, balanced, examples, share, table
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.tree import DecisionTreeClassifier
@@ -27,8 +26,8 @@ from lightcurves.folding import fold_phases
 
 RECIPES = {
     "profile": Recipe(["profile"], simulations=0),
-    "both": Recipe(simulations=0, epochs=64),
-    "paper": Recipe(["image"], simulations=0),
+    "both": Recipe(simulations=0, epochs=5),
+    "paper": Recipe(["image"], simulations=0, epochs=60),
     "real": Recipe(["profile"], simulations=0),
 }
 
@@ -71,29 +70,18 @@ def baseline(modelled, labels, splits):
         print(f"period and depth, {name}: {balanced(given, labels)}")
 
 
-def train_and_answer(learnt, recipe, held):
-    model = train(learnt, recipe)
-    return {name: model.predict([change(each.fold) for each in held]) for name, change in VARIANTS.items()}
-
-
-def cross_validate(corpus, method, at_once):
+def cross_validate(corpus, method):
     stars = examples(corpus, table(corpus, "evidence == 'modelled'" if method == "paper" else TRAIN))
     modelled = [each for each in stars if each.evidence == "modelled"]
     labels, names = np.array([each.morphology for each in modelled]), np.array([each.star for each in modelled])
     splits = list(StratifiedGroupKFold(5, shuffle=True, random_state=0).split(names, labels, names))
     synthetic = [] if method in ("paper", "real") else list(simulate(MOST_SIMULATIONS, MOST_SIMULATIONS // 6, 0))
     answers = {name: np.empty(len(modelled), object) for name in VARIANTS}
-    trainings = (
-        delayed(train_and_answer)(
-            [each for each in stars if each.star not in names[test]] + synthetic,
-            RECIPES[method],
-            [modelled[row] for row in test],
-        )
-        for _, test in splits
-    )
-    for (_, test), found in zip(splits, Parallel(at_once)(trainings), strict=True):
-        for name, each in found.items():
-            answers[name][test] = each
+    for _, test in splits:
+        held = set(names[test])
+        model = train([each for each in stars if each.star not in held] + synthetic, RECIPES[method])
+        for name, change in VARIANTS.items():
+            answers[name][test] = model.predict([change(modelled[row].fold) for row in test])
 
     given = {name: np.array([answer.morphology for answer in each]) for name, each in answers.items()}
     for name, each in answers.items():
@@ -135,9 +123,9 @@ def leave_surveys_out(corpus):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4) or sys.argv[2] not in (*RECIPES, "surveys"):
+    if len(sys.argv) != 3 or sys.argv[2] not in (*RECIPES, "surveys"):
         sys.exit(__doc__)
     if sys.argv[2] == "surveys":
         leave_surveys_out(Path(sys.argv[1]))
     else:
-        cross_validate(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]) if sys.argv[3:] else 1)
+        cross_validate(Path(sys.argv[1]), sys.argv[2])
