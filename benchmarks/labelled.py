@@ -56,8 +56,9 @@ def write(corpus: Path, stars: pd.DataFrame, out: Path) -> Path:
             {} if curve.error is None else {"error": curve.error}
         )
         pd.DataFrame(columns).to_csv(out / f"{key}.csv", index=False)
-    fields = ["file", "name", "ra", "dec", "period", "band", "morphology", "evidence", "data_source"]
-    stars.assign(file=stars.id + ".csv", data_source=stars.source)[fields].to_csv(out / "manifest.csv", index=False)
+    fields = ["file", "name", "ra", "dec", "period", "band", "morphology", "evidence", "reference", "data_source"]
+    stars = stars.assign(file=stars.id + ".csv", reference=stars.modelled_by, data_source=stars.source)
+    stars[fields].to_csv(out / "manifest.csv", index=False)
     return out / "manifest.csv"
 
 

@@ -22,6 +22,7 @@ import psutil
 import requests
 from django.conf import settings
 from django.db import connection
+from django.http import parse_cookie
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
@@ -85,7 +86,8 @@ class Site:
         """By the clock, and of CPU time in the web server and the database."""
         user, _, path = self.calls[number]
         before, start = self.cpu_nanoseconds(), time.perf_counter()
-        reply = requests.get(self.url + path, headers=self.headers(user, path))
+        headers = self.headers(user, path)  # A Cookie header alone would be dropped at a redirect.
+        reply = requests.get(self.url + path, headers=headers, cookies=parse_cookie(headers.get("Cookie", "")))
         seconds = time.perf_counter() - start
         assert reply.status_code == 200, f"{path}: {reply.status_code}"
         assert "/login/" not in reply.url, f"{path} asks to sign in."

@@ -61,7 +61,11 @@ def device(network: keras.Model) -> str:
 def outputs(network: keras.Model, images: Images) -> NDArray[np.float32]:
     """The logarithms of each image's probabilities."""
     at_once = 8 if device(network) == "cpu" else 256  # More feature maps than these do not fit a processor's cache.
-    pieces = [network.predict_on_batch(as_input(images[at : at + at_once])) for at in range(0, len(images), at_once)]
+    pieces = []
+    for at in range(0, len(images), at_once):
+        piece = images[at : at + at_once]
+        # oneDNN takes a second for a lone image on AVX2, and milliseconds for two.
+        pieces.append(network.predict_on_batch(as_input(piece[[0, 0]] if len(piece) == 1 else piece))[: len(piece)])
     chances = np.concatenate([np.zeros((0, len(CLASSES)), np.float32), *pieces])
     return np.asarray(np.log(chances.clip(1e-12)))
 
@@ -107,7 +111,7 @@ class Epochs(keras.utils.PyDataset):  # type: ignore[misc]
         self.rows = rng.permutation(np.concatenate(drawn))
 
     def __len__(self) -> int:
-        return -(-len(self.rows) // BATCH)
+        return -(-(len(self.rows) - 1) // BATCH)  # A lone last image is left out: see `outputs`.
 
     def __getitem__(self, batch: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         rows, rng = (

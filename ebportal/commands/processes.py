@@ -47,9 +47,8 @@ def web(host: str, port: int) -> None:
 def worker(kind: str) -> None:
     """Run one worker alone."""
     end_with_supervisor()
-    if kind in ("ingest", "large"):  # many small curves: threads inside one would only fight the other workers
-        for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-            os.environ.setdefault(pool, "1")
+    for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # The arrays are small, and idle threads spin.
+        os.environ.setdefault(pool, "1")
     if kind == "train":
         os.nice(10)
     setup_django()
