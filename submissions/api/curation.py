@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import generics, serializers, status
@@ -138,4 +138,5 @@ class MergeCandidates(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """Stars that may be this one: those with the name or id in `search`, or else those within 2 arcminutes."""
         found = merging.candidates(get_object_or_404(Star, pk=pk), request.query_params.get("search", ""))
+        prefetch_related_objects(found, "submissions")
         return Response(CuratedStarSerializer(found, many=True).data)
