@@ -8,6 +8,7 @@ from lightcurves.curve import FloatArray, Kind
 from lightcurves.notices import Notice, Question
 from lightcurves.readers.roles import Series
 from lightcurves.readers.sheet import Column, Mask, Sheet
+from lightcurves.readers.vocabulary import REVERSED
 
 FAINTEST = 29.9  # no magnitude is fainter: ASAS writes 29.999 for "not measured", and others 99.99
 _NINES = [9.99, 9.999, 9.9999, 29.999, 99, 99.9, 99.99, 99.999, 99.9999, 999, 999.9, 999.99, 999.999, 9999, 99999]
@@ -50,7 +51,7 @@ def decide_kind(sheet: Sheet, series: Series, values: FloatArray, file: str, war
     if kind == "flux" or not len(values):
         return kind or "mag"
     if kind == "mag":
-        (middle,) = quantiles(np.abs(values) * scale_of(column), 0.25)
+        (middle,) = quantiles(np.abs(values * scale_of(column)), 0.25)
         if middle > FAINTEST and np.ptp(values) > 0:
             raise _ask(f'the values in "{column.name}" are near {middle:.4g}, too large for magnitudes.')
         return kind
@@ -67,7 +68,8 @@ def decide_kind(sheet: Sheet, series: Series, values: FloatArray, file: str, war
 
 def scale_of(column: Column) -> float:
     """What turns a column's values into magnitudes, or leaves them as they are."""
-    return 1e-3 if re.search(r"(?i)\b(mmag|millimag)", column.unit) else 1.0
+    sign = -1.0 if re.fullmatch(REVERSED, column.key) else 1.0
+    return sign * (1e-3 if re.search(r"(?i)\b(mmag|millimag)", column.unit) else 1.0)
 
 
 def parts_of(unit: str) -> float:

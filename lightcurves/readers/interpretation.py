@@ -194,7 +194,7 @@ def _begin(sheet: Sheet, series: Series, survey: Survey, file: str, options: Rea
     scale = scale_of(series.value) if kind == "mag" else 1.0
     errors = None
     if series.error is not None:
-        errors = series.error.numbers.values * (scale_of(series.error) if series.error.unit else scale)
+        errors = series.error.numbers.values * abs(scale_of(series.error) if series.error.unit else scale)
         parts = 0.0 if parts_of(f"{series.value.unit} {series.value.key}") else parts_of(series.error.unit)
         if parts and kind == "flux" and (value.values > 0).sum() > 9 * (value.values < 0).sum():  # not about zero
             errors *= np.abs(value.values) / parts

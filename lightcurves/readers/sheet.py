@@ -81,8 +81,8 @@ class Column(ABC):
 
     def __init__(self, name: str, unit: str = "", description: str = "") -> None:
         self.name = tidy(name)
-        self.key = key_of(self.name)
-        self.unit = tidy(" ".join([unit, *_BRACKETS.findall(self.name)]))
+        self.key, milli, _ = key_of(self.name).partition("_mmag")  # `err_mmag` has its unit in its name
+        self.unit = tidy(" ".join([unit, *_BRACKETS.findall(self.name), milli[1:]]))
         self.description = description[:400]
 
     @property

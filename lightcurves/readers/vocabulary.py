@@ -33,6 +33,7 @@ _LOOSE = (
     r"(?!(?:\w+_)?(?:e|d|err\w*|sig\w*|unc\w*|snr|lim\w*|sky|bkg|background|comp\w*|ref\w*|ch(?:ec)?k\w*|zp|zero\w*"
     r"|model\w*|res\w*|flags?|l|[ck]\d*)(?:_|$))"
 )
+REVERSED = r"c1?_v|comp_var"  # comparison minus variable: a magnitude with the wrong sign
 
 
 class Brightness(NamedTuple):
@@ -47,6 +48,7 @@ BRIGHTNESS = (
     Brightness(r"tamflux2", "flux"),
     Brightness(r"irm\d", "mag", first_wins=True),  # CDIPS, not detrended
     Brightness(r"v_c|v_c1|var_comp", "mag", first_wins=True),  # Muniwin: variable minus comparison
+    Brightness(REVERSED, "mag", first_wins=True),
     Brightness(r"magpsf_corr", "mag"),  # ZTF alerts: the reference image's light added back
     Brightness(_MAG, "mag"),
     Brightness(rf"{_FLUX}(?:_(?:ppm|ppt|[mu]?jy|e_s))?", "flux"),
