@@ -72,7 +72,9 @@ class Faults:
                         copied.add(rest)
                         client.lpush(*rest.split(" ", 1))
             return
-        with contextlib.closing(sqlite3.connect(self.portal.data / "broker.sqlite3", 30, isolation_level=None)) as file:
+        with contextlib.closing(
+            sqlite3.connect(self.portal.data / "broker.sqlite3", timeout=30, autocommit=True)
+        ) as file:
             file.execute(
                 "CREATE TRIGGER twice AFTER INSERT ON kombu_message BEGIN INSERT INTO kombu_message"
                 " (visible, payload, version, queue_id) VALUES (1, new.payload, new.version, new.queue_id); END"
