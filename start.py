@@ -30,7 +30,7 @@ def install(extras: str) -> None:
         uv = f"{tools}/bin/uv"
         for command in (
             [f"{tools}/bin/pip", "install", "--quiet", "uv"],
-            [uv, "venv", "--quiet", "--allow-existing", ENVIRONMENT],
+            [uv, "venv", "--quiet", "--allow-existing", "--seed", ENVIRONMENT],
             [uv, "pip", "install", "--quiet", "--python", PYTHON, "-c", "constraints.txt", "--editable", f".{extras}"],
         ):
             if subprocess.call(command, cwd=ROOT):
