@@ -48,7 +48,6 @@ BRIGHTNESS = (
     Brightness(r"tamflux2", "flux"),
     Brightness(r"irm\d", "mag", first_wins=True),  # CDIPS, not detrended
     Brightness(r"v_c|v_c1|var_comp", "mag", first_wins=True),  # Muniwin: variable minus comparison
-    Brightness(REVERSED, "mag", first_wins=True),
     Brightness(r"magpsf_corr", "mag"),  # ZTF alerts: the reference image's light added back
     Brightness(_MAG, "mag"),
     Brightness(rf"{_FLUX}(?:_(?:ppm|ppt|[mu]?jy|e_s))?", "flux"),
@@ -71,6 +70,7 @@ BRIGHTNESS = (
     Brightness(r"dm", "mag"),
     Brightness(rf"{_LOOSE}(?:\w+_)?{_MAG}(?:_\w+)?", "mag"),
     Brightness(rf"{_LOOSE}(?:\w+_)?{_FLUX}(?:_\w+)?", "flux"),
+    Brightness(REVERSED, "mag", first_wins=True),  # last, since C_V may also be the comparison star in V
 )
 
 ERROR = r"e|err|errs|errors?|erro|sig|sigmas?|unc|uncert(?:ainty)?|std|stdev|sd|rms|s1|fehler|hata|yerr|dy"

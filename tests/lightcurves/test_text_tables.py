@@ -34,6 +34,7 @@ SPELLINGS = {
     + "".join(rows("{m:.3f},{t:.5f},0.012").splitlines(keepends=True)[30:]),
     "errors in millimagnitudes": "time,mag,err_mmag\n" + rows("{t:.5f},{m:.3f},12"),
     "comparison minus variable": "JD,C-V,s1\n" + rows("{t:.5f},-{m:.3f},0.012"),
+    "the comparison star beside it": "JD,mag,error,C_V\n" + rows("{t:.5f},{m:.3f},0.012,11.2"),
     "other order": "error,MAG,Time\n" + rows("0.012,{m:.3f},{t:.5f}"),
     "pandas index": ",time,mag,error\n" + rows("{i},{t:.5f},{m:.3f},0.012"),
     "R index": '"time" "mag" "error"\n' + rows('"{i}" {t:.5f} {m:.3f} 0.012'),
